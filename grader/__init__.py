@@ -1,0 +1,1 @@
+"""Least-squares exercises: generated, printed and marked."""

@@ -1,0 +1,162 @@
+"""What the marks say about the class: the figures behind the report."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from math import comb, prod
+from statistics import mean, median
+from typing import NamedTuple
+
+from grader.answers.lines import read_line
+from grader.answers.numbers import read_number
+from grader.answers.spelling import Unreadable
+from grader.classroom.assignment import Assignment
+from grader.classroom.grading import StudentMarks
+from grader.classroom.roster import Student
+from grader.marking.marker import Mark
+from grader.marking.policy import FOLLOW_THROUGH, INCORRECT
+from grader.maths import exact
+from grader.maths.exact import Exact
+from grader.problems.kind import Line, components
+from grader.problems.problem import Part, Problem
+from grader.problems.wording import fill
+
+_BANDS = 10
+_VALUES_IN_PLAY = 500  # about how many different answers a part has, over all possible papers
+_CHANCE = 0.05  # a resemblance is listed only if chance would give it less often than this
+
+
+class Spread(NamedTuple):
+    """Scores, as percentages."""
+
+    count: int
+    mean: float
+    median: float
+    bands: list[int]  # how many scored 0–9, 10–19, ... 90–100
+
+
+class PartSuccess(NamedTuple):
+    label: str
+    title: str
+    share: float  # of the points on offer
+    statuses: Counter[str]
+
+
+class CommonMistake(NamedTuple):
+    code: str
+    sentence: str
+    who: list[tuple[Student, list[str]]]  # each student, and the parts where they made it
+
+
+class Resemblance(NamedTuple):
+    student: Student
+    other: Student
+    labels: list[str]
+
+
+def spread(students: Sequence[StudentMarks]) -> Spread:
+    percentages = [100 * (student.score or 0) / student.paper.points for student in students]
+    bands = Counter(min(_BANDS - 1, int(percentage // 10)) for percentage in percentages)
+    middle = (mean(percentages), median(percentages)) if students else (0, 0)
+    return Spread(len(students), *middle, [bands[band] for band in range(_BANDS)])
+
+
+def by_section(students: Sequence[StudentMarks]) -> dict[str, list[StudentMarks]]:
+    sections = defaultdict(list)
+    for student in students:
+        sections[student.paper.student.section].append(student)
+    return dict(sorted(sections.items())) if any(sections) else {}
+
+
+def part_success(assignment: Assignment, students: Sequence[StudentMarks]) -> list[PartSuccess]:
+    marked = defaultdict(list)
+    for student in students:
+        for entry in student.parts():
+            marked[entry[1].label].append(entry)
+    return [
+        PartSuccess(
+            label,
+            f"{assignment.bank.entry(entries[0][0].kind).title}: {entries[0][1].quantity.replace('_', ' ')}",
+            sum(mark.score for _, _, mark in entries) / sum(part.points for _, part, _ in entries),
+            Counter(mark.status for _, _, mark in entries),
+        )
+        for label, entries in sorted(marked.items(), key=lambda item: (len(item[0]), item[0]))
+    ]
+
+
+def common_mistakes(assignment: Assignment, students: Sequence[StudentMarks]) -> list[CommonMistake]:
+    """The named mistakes, the most widespread first."""
+    made: dict[tuple[str, str], dict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for place, student in enumerate(students):
+        for problem, part, mark in student.parts():
+            if mark.status == INCORRECT and mark.mistake:
+                sentence = assignment.bank.entry(problem.kind).phrases["mistakes"].get(mark.mistake, "")
+                made[mark.mistake, sentence][place].append(part.label)
+    mistakes = [
+        CommonMistake(
+            code,
+            fill(sentence, {}),
+            [(students[place].paper.student, labels) for place, labels in who.items()],
+        )
+        for (code, sentence), who in made.items()
+    ]
+    return sorted(mistakes, key=lambda mistake: -len(mistake.who))
+
+
+def _typed_values(problem: Problem, part: Part, mark: Mark) -> list[Exact]:
+    asked = problem.method.named[part.quantity]
+    try:
+        numbers = (
+            read_line(mark.read_as, asked.letters)[0][:2]
+            if isinstance(asked, Line)
+            else read_number(mark.read_as).values[:1]
+        )
+    except Unreadable:
+        return []
+    return [number.value for number in numbers]
+
+
+def resemblances(assignment: Assignment, students: Sequence[StudentMarks]) -> list[Resemblance]:
+    """Students whose answers fit another student's paper, and not their own, beyond chance."""
+    precision = assignment.policy.precision
+    holders: dict[tuple[object, ...], set[int]] = defaultdict(set)
+    for place, paper in enumerate(assignment.papers):
+        for problem in paper.problems:
+            for part in problem.parts:
+                keys = (problem.keys[q.name].value for q in components(problem.method.named[part.quantity]))
+                holders[part.label, *(str(precision.round(exact.parse(key))) for key in keys)].add(place)
+
+    found = []
+    for student in students:
+        wrong = [
+            e for e in student.parts() if e[2].status in (INCORRECT, FOLLOW_THROUGH) and not e[1].options
+        ]
+        fits = {
+            entry[1].label: papers
+            for entry in wrong
+            if (
+                papers := holders.get(
+                    (entry[1].label, *(str(precision.round(v)) for v in _typed_values(*entry)))
+                )
+            )
+        }
+        # A paper that fits half of these answers must fit one of the rarer half.
+        rarest = sorted(fits.values(), key=len)[: max(0, len(fits) - (len(wrong) - 1) // 2)]
+        counts = {
+            place: sum(place in papers for papers in fits.values()) for place in set[int]().union(*rarest)
+        }
+        if not counts:
+            continue
+        best = max(sorted(counts), key=counts.__getitem__)
+        labels = [label for label, papers in fits.items() if best in papers]
+        size = len(assignment.papers)
+        by_chance = (
+            size
+            * comb(len(wrong), len(labels))
+            * prod(len(fits[k]) / max(size, _VALUES_IN_PLAY) for k in labels)
+        )
+        is_explained = all(
+            student.marks[label].mistake or student.marks[label].status == FOLLOW_THROUGH for label in labels
+        )
+        if 2 * len(labels) >= len(wrong) and by_chance < _CHANCE and (len(labels) > 2 or not is_explained):
+            found.append(Resemblance(student.paper.student, assignment.papers[best].student, labels))
+    return found

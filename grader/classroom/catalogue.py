@@ -1,0 +1,46 @@
+"""The kinds of problem as users choose among them."""
+
+from functools import cache
+from typing import NamedTuple
+
+from grader.problems import kinds
+from grader.problems.bank import Bank
+from grader.problems.dice import Dice
+from grader.problems.kind import Brief, Style
+
+
+class Listing(NamedTuple):
+    name: str
+    title: str
+    summary: str
+    difficulties: list[str]
+    ask: list[str]  # the default parts
+    quantities: list[str]  # all that can be asked
+    own_data: list[str]  # the spec keys for a teacher's own data
+    options: dict[str, list[str]]
+
+
+def _listing(name: str, bank: Bank) -> Listing:
+    kind, entry = kinds.load(name), bank.entry(name)
+    brief = Brief(
+        bank.stories_for(name)[0],
+        "medium",
+        entry.size["medium"],
+        kind.option.values[0] if kind.option else "",
+    )
+    dice = Dice("catalogue")
+    while (setup := kind.draw(dice, brief)) is None:
+        continue
+    quantities = list(kinds.method(name, *Style(), setup.variant).named)
+    options = {kind.option.key: list(kind.option.values)} if kind.option else {}
+    own_data = [*kind.columns, *kind.numbers, *kind.optional]
+    return Listing(
+        name, entry.title, entry.summary, list(entry.size), list(entry.ask), quantities, own_data, options
+    )
+
+
+@cache
+def catalogue() -> list[Listing]:
+    """In the order in which a course meets them."""
+    bank = Bank()
+    return [_listing(name, bank) for name in sorted(kinds.names(), key=lambda name: bank.entry(name).rank)]

@@ -1,0 +1,159 @@
+"""An assignment's folder on disk. Every file appears whole or not at all."""
+
+import hashlib
+import json
+import os
+import re
+import secrets
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+from grader.classroom.assignment import Assignment
+from grader.classroom.results import Results
+from grader.errors import InputError, located
+
+T = TypeVar("T")
+
+STUDENTS, TEACHER, FEEDBACK = "students", "teacher", "feedback"
+PAPERS, RESULTS = f"{TEACHER}/papers.json", f"{TEACHER}/results.json"
+_STAGING = ".writing-"
+_WAIT_SECONDS = 600
+_SAFE_NAME = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))\w(?:[\w@.+-]{0,58}\w)?", re.IGNORECASE)
+
+
+def file_stem(student_id: str) -> str:
+    """A file name for a student that is safe on any system, and different for each id."""
+    if _SAFE_NAME.fullmatch(student_id):
+        return student_id
+    return (
+        re.sub(r"\W+", "-", student_id)[:40].strip("-")
+        + "_"
+        + hashlib.sha256(student_id.encode()).hexdigest()[:8]
+    )
+
+
+def read_stored(name: object, content: bytes, convert: Callable[[object], T]) -> T:
+    with located(name):
+        try:
+            return convert(json.loads(content))
+        except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+            raise InputError("this file is damaged, or was not written by grader.") from None
+
+
+def write_durably(path: Path, lines: Iterable[str]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(f"{line}\n" for line in lines)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Write one file so that a crash leaves either the old one or the new."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    temporary = path.with_name(f"{_STAGING}{secrets.token_hex(4)}")
+    try:
+        temporary.write_bytes(content)
+        temporary.replace(path)
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+class Folder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    @property
+    def is_issued(self) -> bool:
+        return (self.path / PAPERS).is_file()
+
+    def require_issued(self) -> None:
+        if not self.is_issued:
+            raise InputError(
+                f"{self.path}: there are no issued papers here. Give the folder that `grader make` wrote."
+            )
+
+    def assignment(self) -> Assignment:
+        self.require_issued()
+        return read_stored(self.path / PAPERS, (self.path / PAPERS).read_bytes(), Assignment.from_json)
+
+    def results(self) -> Results:
+        path = self.path / RESULTS
+        return read_stored(path, path.read_bytes(), Results.from_json) if path.exists() else Results()
+
+    @contextmanager
+    def changing(self) -> Iterator[Path]:
+        """Hold the folder against other runs, and give a staging folder whose files move in at the end.
+
+        A new folder arrives in one rename. In an old one the stored data moves first, since every
+        other file can be made again from it.
+        """
+        if self.path.exists() and not self.path.is_dir():
+            raise InputError(f"{self.path}: this is a file, but a folder is needed.")
+        if not self.path.exists():
+            self.path.absolute().parent.mkdir(parents=True, exist_ok=True)
+            with _staging(self.path.absolute().parent) as stage:
+                yield stage
+                if self.path.exists():
+                    raise InputError(
+                        f"{self.path}: another run made this folder first. Run the command again."
+                    )
+                stage.rename(self.path)
+            return
+        with self._locked():
+            for abandoned in (self.path / TEACHER).glob(f"{_STAGING}*"):
+                shutil.rmtree(abandoned, ignore_errors=True)
+            with _staging(self.path / TEACHER) as stage:
+                yield stage
+                self._move_in(stage)
+
+    def _move_in(self, stage: Path) -> None:
+        names = [path.relative_to(stage).as_posix() for path in stage.rglob("*") if path.is_file()]
+        if not self.is_issued and (
+            clash := next((name for name in names if (self.path / name).exists()), None)
+        ):
+            raise InputError(
+                f"{self.path / clash} is already there, and would be lost. Choose another folder."
+            )
+        in_use = []
+        for name in sorted(names, key=lambda name: name not in (PAPERS, RESULTS)):
+            (self.path / name).parent.mkdir(parents=True, exist_ok=True)
+            try:
+                (stage / name).replace(self.path / name)
+            except PermissionError:  # Windows, while Excel or a PDF reader has the file open
+                if name in (PAPERS, RESULTS):
+                    raise
+                in_use.append(name)
+        if in_use:
+            raise InputError(
+                f"{self.path / in_use[0]} is open in another program. Papers and marks are saved; "
+                "close it and run the command again to bring it up to date."
+            )
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        from filelock import FileLock, Timeout
+
+        teacher = self.path / TEACHER
+        teacher.mkdir(exist_ok=True)
+        try:
+            with FileLock(teacher / ".lock", timeout=_WAIT_SECONDS):
+                yield
+        except Timeout:
+            raise InputError(f"{self.path}: another run of grader is still using this folder.") from None
+        finally:
+            if not self.is_issued and {path.name for path in teacher.iterdir()} <= {".lock"}:
+                shutil.rmtree(teacher, ignore_errors=True)
+
+
+@contextmanager
+def _staging(parent: Path) -> Iterator[Path]:
+    stage = parent / f"{_STAGING}{secrets.token_hex(4)}"
+    stage.mkdir()
+    try:
+        yield stage
+    finally:
+        shutil.rmtree(stage, ignore_errors=True)

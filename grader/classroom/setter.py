@@ -1,0 +1,247 @@
+"""Sets problems: draws fair data, works out the exact key, and words the result."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from string import ascii_lowercase, ascii_uppercase
+from typing import Any
+
+from grader.classroom.spec import Recipe, Spec, check_ask
+from grader.errors import InputError, located
+from grader.marking.keys import Unfair, marked_quantities, precision_for, work_out_keys
+from grader.maths import exact, printing
+from grader.maths.dialects import TYPED
+from grader.maths.formula import Working
+from grader.problems import kinds
+from grader.problems.dice import Dice
+from grader.problems.kind import Brief, Choice, Line, Method, Setup, components
+from grader.problems.problem import Key, Part, Problem, data_of, givens_of
+from grader.problems.stories import Axis, Story
+from grader.problems.wording import fill
+
+_MOST_DRAWS = 4000
+_MOST_REPEATS = 200  # a very large class can use up the tidy problems of a story
+
+
+class Setter:
+    """Sets the problems of one spec. `issued` are problems that must not come up again."""
+
+    def __init__(self, spec: Spec, seed: str, issued: Iterable[Problem] = ()) -> None:
+        self._spec, self._seed = spec, seed
+        self._taken = {_fingerprint(problem.data) for problem in issued}
+        self._fixed: dict[int, Problem] = {}
+        self._stories: dict[int, Story] = {}
+        self.unfair: set[int] = set()  # problems for which no draw kept every mistake apart
+
+    def problem(self, number: int, *whose: object) -> Problem:
+        """The problem with this number, drawn from the seed and `whose` alone."""
+        recipe = self._spec.recipes[number - 1]
+        with located(recipe.place):
+            if recipe.fixed is None:
+                return self._drawn(number, recipe, Dice(self._seed, *whose, number))
+            if number not in self._fixed:
+                self._fixed[number] = self._own(number, recipe, recipe.fixed)
+            return self._fixed[number]
+
+    def story(self, number: int) -> Story:
+        """The whole class shares a story, so that its arithmetic is alike. A paper repeats none it need not."""
+        for earlier in range(len(self._stories) + 1, number + 1):
+            recipe = self._spec.recipes[earlier - 1]
+            suitable = self._spec.bank.stories_for(recipe.kind, recipe.stories)
+            roomy = [story for story in suitable if suits(story, recipe)] or suitable
+            shuffled = Dice(self._seed, "story", earlier).shuffled(roomy)
+            self._stories[earlier] = min(shuffled, key=list(self._stories.values()).count)
+        return self._stories[number]
+
+    def _own(self, number: int, recipe: Recipe, setup: Setup) -> Problem:
+        check_ask(recipe, setup.variant)
+        method = kinds.method(recipe.kind, *recipe.style, setup.variant)
+        data = data_of(setup)
+        working = Working(givens_of(data))
+        for name in recipe.ask:
+            try:
+                [working[quantity] for quantity in components(method.named[name])]
+            except ArithmeticError:
+                raise InputError(
+                    f"'{name}' has no value for this data: its formula divides by zero."
+                ) from None
+        keys = work_out_keys(method, working, recipe.ask, self._spec.policy)
+        return self._worded(
+            number, recipe, Story(), setup.variant, data, working, keys, Dice(self._seed, number)
+        )
+
+    def _drawn(self, number: int, recipe: Recipe, dice: Dice) -> Problem:
+        kind, story = kinds.load(recipe.kind), self.story(number)
+        brief = Brief(story, recipe.difficulty, recipe.size, recipe.option)
+        repeats, is_drawable = 0, False
+        for _ in range(_MOST_DRAWS):
+            setup = kind.draw(dice, brief)
+            if setup is None:
+                continue
+            check_ask(recipe, setup.variant)
+            method, data = kinds.method(recipe.kind, *recipe.style, setup.variant), data_of(setup)
+            if _fingerprint(data) in self._taken and (repeats := repeats + 1) < _MOST_REPEATS:
+                continue
+            working = Working(givens_of(data) if kind.placeholder else setup.data)
+            try:
+                is_drawable = True
+                if (
+                    number not in self.unfair
+                    and recipe.difficulty == "easy"
+                    and not _is_tidy(method, recipe, working)
+                ):
+                    continue
+                keys = work_out_keys(
+                    method, working, recipe.ask, self._spec.policy, number not in self.unfair
+                )
+            except (Unfair, ArithmeticError):
+                continue
+            self._taken.add(_fingerprint(data))
+            return self._worded(number, recipe, story, setup.variant, data, working, keys, dice)
+        if is_drawable and number not in self.unfair:  # a coarse precision cannot tell all mistakes apart
+            self.unfair.add(number)
+            return self._drawn(number, recipe, dice)
+        raise InputError(
+            f"no {recipe.difficulty} '{recipe.kind}' problem with {recipe.size} points fits the story "
+            f"'{story.name}'. Widen its ranges, or change 'size' or 'difficulty'."
+        )
+
+    def _worded(
+        self,
+        number: int,
+        recipe: Recipe,
+        story: Story,
+        variant: str,
+        data: dict[str, str],
+        working: Working,
+        keys: dict[str, Key],
+        dice: Dice,
+    ) -> Problem:
+        from grader.maths import symbolic
+
+        entry, method = self._spec.bank.entry(recipe.kind), kinds.method(recipe.kind, *recipe.style, variant)
+        exactly = symbolic.sympy_working(working.givens)
+        for quantity in marked_quantities(method, recipe.ask)[0]:
+            keys[quantity.name] = keys[quantity.name]._replace(
+                value=str(symbolic.to_exact(exactly[quantity]))
+            )
+
+        story = _reworded(story, recipe.own_words)
+        values = _Values(_story_values(story, recipe, variant), method, working)
+
+        def worded(section: str, key: str) -> str:
+            try:
+                return fill(entry.phrases[section][key] if section else entry.text, values)
+            except InputError as error:
+                raise InputError(f"{self._spec.bank.place_of(recipe.kind, section, key)}: {error}") from None
+
+        parts = []
+        for letter, name in zip(ascii_lowercase, recipe.ask, strict=False):
+            asked = method.named[name]
+            values.known["symbol"] = "" if isinstance(asked, Line) else asked.symbol
+            printed: tuple[tuple[int, str], ...] = ()
+            if isinstance(asked, Line):
+                answer = self._line_answer(asked, working)
+            elif isinstance(asked, Choice):
+                listed = [(place, worded("options", key)) for place, key in enumerate(asked.options)]
+                printed = tuple(dice.shuffled(listed) if asked.shuffled else listed)
+                answer = ascii_uppercase[[place for place, _ in printed].index(working[asked])]
+            elif exact.is_approximation(value := exact.parse(keys[name].value)) and asked.may_be_irrational:
+                places = precision_for(value, self._spec.policy).places(value) + 2
+                answer = symbolic.surd_text(exactly[asked]) or exact.decimal_text(value, places)
+            else:
+                answer = exact.text(value)
+            prompt = worded("prompts", name if name in entry.phrases["prompts"] else name.split("_")[0])
+            unit = (
+                worded("units", name).strip().removesuffix("per").strip()
+                if name in entry.phrases["units"]
+                else ""
+            )
+            parts.append(Part(f"{number}{letter}", name, prompt, recipe.points[name], unit, printed, answer))
+        text = f"{story.setting} {worded('', 'text')}".strip()
+        headings = {
+            letter: _heading(axis)
+            for letter, axis in (("x", story.x), ("y", story.y))
+            if axis.name or axis.unit
+        }
+        return Problem(
+            recipe.kind, *recipe.style, variant, data, text, headings, tuple(parts), keys, recipe.grid
+        )
+
+    def _line_answer(self, line: Line, working: Working) -> str:
+        rounded = {
+            quantity: precision_for(working[quantity], self._spec.policy).round(working[quantity], 2)
+            for quantity in components(line)
+            if exact.is_approximation(working[quantity])
+        }
+        equation = printing.equation_in_numbers(line, working.pinned(rounded) if rounded else working, TYPED)
+        return equation.replace("\u0302", "")
+
+
+def _fingerprint(data: Mapping[str, str]) -> str:
+    return "|".join(data.values())
+
+
+def suits(story: Story, recipe: Recipe) -> bool:
+    """Whether the story has enough x values, and the decimals that a hard problem needs."""
+    low, high = story.x.at(recipe.difficulty).steps
+    return high - low > recipe.size and (recipe.difficulty != "hard" or story.y.measured)
+
+
+def _is_tidy(method: Method, recipe: Recipe, working: Working) -> bool:
+    """Whether each answer is whole or a short decimal, roots and logarithms apart."""
+    keyed = marked_quantities(method, recipe.ask)[0]
+    return all(q.may_be_irrational or q.hidden or 1000 % working[q].denominator == 0 for q in keyed)
+
+
+def _reworded(story: Story, own: Story) -> Story:
+    def axis(base: Axis, words: Axis) -> Axis:
+        return base._replace(
+            name=words.name or base.name, unit=words.unit or base.unit, one=words.one or base.one
+        )
+
+    if not (own.setting or any(own.x[:2]) or any(own.y[:2])):
+        return story
+    return story._replace(
+        setting=own.setting or story.setting, x=axis(story.x, own.x), y=axis(story.y, own.y)
+    )
+
+
+def _heading(axis: Axis) -> str:
+    name = axis.name[:1].upper() + axis.name[1:]
+    return f"{name} ({axis.unit})" if name and axis.unit and axis.unit != axis.name else name or axis.unit
+
+
+def _story_values(story: Story, recipe: Recipe, variant: str) -> dict[str, str]:
+    letters = recipe.style.letters
+    return {
+        "x_name": story.x.name or "x",
+        "y_name": story.y.name or "y",
+        "x_unit": story.x.unit,
+        "y_unit": story.y.unit,
+        "x_one": story.x.one or "unit",
+        "slope_letter": letters.slope,
+        "intercept_letter": letters.intercept,
+        "line_form": "y = mx + b" if recipe.style.slope_first else "ŷ = a + bx",
+        "variant": variant,
+    }
+
+
+class _Values(Mapping[str, Any]):
+    """What wording can name: the story's words, and any quantity of the problem."""
+
+    def __init__(self, known: dict[str, str], method: Method, working: Working) -> None:
+        self.known, self._method, self._working = known, method, working
+
+    def __getitem__(self, name: str) -> str:
+        if name in self.known:
+            return self.known[name]
+        quantity = self._method.quantities.get(name)
+        value = self._working[quantity] if quantity else self._working.givens[name]
+        if isinstance(value, tuple):
+            raise KeyError(name)
+        return exact.readable_text(value).replace("-", "−")
+
+    def __iter__(self) -> Iterator[str]:
+        return iter({**self.known, **self._method.quantities})
+
+    def __len__(self) -> int:
+        return len(list(iter(self)))

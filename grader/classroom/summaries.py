@@ -1,0 +1,114 @@
+"""Keys and marks as data, for scripts and spreadsheets."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from grader.classroom.assignment import Assignment, tidy_score
+from grader.classroom.grading import ClassMarks, StudentMarks
+from grader.marking.feedback import explain
+from grader.marking.policy import INCORRECT
+from grader.maths import exact
+from grader.problems.problem import Problem
+from grader.problems.wording import plain
+from grader.tables.writing import csv_bytes
+
+
+def key_json(assignment: Assignment) -> dict[str, Any]:
+    papers = [
+        {
+            "student": paper.student.id,
+            "name": paper.student.name,
+            "problems": list(map(_problem_json, paper.problems)),
+        }
+        for paper in assignment.papers
+    ]
+    return {"title": assignment.title, "papers": papers}
+
+
+def _problem_json(problem: Problem) -> dict[str, Any]:
+    return {
+        "kind": problem.kind,
+        "variant": problem.variant,
+        "text": plain(problem.text),
+        **{name: text.split() for name, text in problem.data.items() if " " in text},
+        "given": {name: str(exact.parse(text)) for name, text in problem.data.items() if " " not in text},
+        "parts": [
+            {"label": part.label, "quantity": part.quantity, "answer": part.answer, "points": part.points}
+            | ({"options": [plain(words) for _, words in part.options]} if part.options else {})
+            for part in problem.parts
+        ],
+    }
+
+
+class _Feedback(dict[tuple[Any, ...], str]):
+    """Plain feedback for a mark. A class has thousands of marks but few different sentences."""
+
+    def __init__(self, assignment: Assignment) -> None:
+        self._bank = assignment.bank
+
+    def parts(self, student: StudentMarks) -> Iterator[dict[str, Any]]:
+        for problem, _, mark in student.parts():
+            label, typed, read_as, status, score, mistake, notes = mark
+            cause = (problem.kind, status, mistake, notes)
+            if cause not in self:
+                self[cause] = plain(explain(mark, self._bank.entry(problem.kind).phrases))
+            described = {
+                "label": label,
+                "typed": typed,
+                "read_as": read_as,
+                "status": status,
+                "score": tidy_score(score),
+                "mistake": mistake if status == INCORRECT else None,
+                "feedback": self[cause],
+            }
+            if label in student.overrides:
+                described |= {"overridden": True, "comment": student.overrides[label].comment}
+            yield described
+
+
+def marks_json(assignment: Assignment, marks: ClassMarks) -> dict[str, Any]:
+    feedback = _Feedback(assignment)
+    students = [
+        {
+            "id": student.paper.student.id,
+            "name": student.paper.student.name,
+            "absent": student.absent,
+            "submissions": 0 if student.absent else student.submissions,
+            "score": student.score,
+            "out_of": student.paper.points,
+            "parts": list(feedback.parts(student)),
+        }
+        for student in marks.students
+    ]
+    return {"students": students, "review": [item._asdict() for item in marks.review]}
+
+
+def marks_csv(assignment: Assignment, marks: ClassMarks) -> bytes:
+    labels = assignment.labels
+    awaiting = {item.student for item in marks.review}
+    rows: list[list[object]] = [["id", "name", "section", "score", "out_of", "status", *labels]]
+    for student in marks.students:
+        who = student.paper.student
+        status = "review" if who.id in awaiting else "absent" if student.absent else "marked"
+        scores = (
+            {} if student.absent else {label: tidy_score(mark.score) for label, mark in student.marks.items()}
+        )
+        rows.append(
+            [
+                who.id,
+                who.name,
+                who.section,
+                student.score,
+                student.paper.points,
+                status,
+                *map(scores.get, labels),
+            ]
+        )
+    return csv_bytes(rows)
+
+
+def empty_answers_csv(assignment: Assignment) -> bytes:
+    labels = assignment.labels
+    return csv_bytes(
+        [["id", *labels], *([student.id] + [""] * len(labels) for student in assignment.students)]
+    )

@@ -1,0 +1,155 @@
+"""Commands that issue papers: demo, make and key."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from grader.cli.terminal import (
+    BankOption,
+    FolderArgument,
+    JsonOption,
+    SeedOption,
+    counted,
+    print_json,
+    print_table,
+    progress,
+    say,
+    warn,
+)
+from grader.errors import InputError
+
+if TYPE_CHECKING:
+    from grader.classroom.spec import Spec
+    from grader.documents.jobs import Made
+
+
+def spec_from(name: str | None, changes: dict[str, Any], bank: Path | None = None) -> "Spec":
+    """A spec file, a ready spec, or the spec of an issued folder."""
+    from grader.classroom.folder import Folder
+    from grader.classroom.spec import load_spec, read_spec
+
+    changes = {key: value for key, value in changes.items() if value is not None}
+    if name and Folder(Path(name)).is_issued:
+        issued = Folder(Path(name)).assignment()
+        return read_spec({**issued.spec, **changes}, issued.bank)
+    return load_spec(name, changes, bank)
+
+
+def make(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write.")],
+    spec: Annotated[str | None, typer.Argument(help="A spec file, or a name from `grader specs`.")] = None,
+    roster: Annotated[
+        Path | None, typer.Option(help="Your class list, or your LMS's gradebook export.")
+    ] = None,
+    copies: Annotated[int | None, typer.Option(help="Make this many papers, with the ids 1, 2, 3...")] = None,
+    retry: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Set the problems missed in DIR again.")
+    ] = None,
+    kinds: Annotated[
+        str | None, typer.Option(help="Kinds in place of a spec, such as slope,forecast.")
+    ] = None,
+    seed: SeedOption = None,
+    formats: Annotated[str, typer.Option("--format", help="Any of html, pdf, docx and latex.")] = "html,pdf",
+    self_check: Annotated[bool, typer.Option("--self-check", help="Add a file for `grader check`.")] = False,
+    title: Annotated[str | None, typer.Option(help="The title of the sheet.")] = None,
+    difficulty: Annotated[str | None, typer.Option(help="easy, medium or hard.")] = None,
+    notation: Annotated[str | None, typer.Option(help="mx+b or a+bx.")] = None,
+    precision: Annotated[str | None, typer.Option(help="Such as 2dp, 3sf or exact.")] = None,
+    paper: Annotated[str | None, typer.Option(help="a4 or letter.")] = None,
+    bank: BankOption = None,
+) -> None:
+    """Make a different worksheet for each student, and the key."""
+    from grader.classroom import issuing
+    from grader.classroom import roster as rosters
+    from grader.classroom.folder import Folder
+    from grader.classroom.grading import mark_class
+    from grader.documents import jobs
+    from grader.documents.publishing import read_formats
+    from grader.tables.reading import Upload
+
+    if sum(option is not None for option in (roster, copies, retry)) != 1:
+        raise InputError("say who the papers are for, with one of --roster FILE, --copies N or --retry DIR.")
+    if spec and kinds:
+        raise InputError("give a spec or --kinds, not both.")
+    changes: dict[str, Any] = dict(
+        title=title, difficulty=difficulty, notation=notation, precision=precision, paper=paper
+    )
+    if kinds is not None:
+        changes["problems"] = [{"kind": kind} for kind in kinds.split(",") if kind.strip()]
+    wanted = read_formats(formats)
+    if retry:
+        if spec or bank or any(changes.values()):
+            raise InputError("a retry keeps the first paper's spec, so it takes no spec or settings.")
+        first = Folder(retry).assignment()
+        papers = issuing.retries(first, mark_class(first, Folder(retry).results()), seed, progress)
+        made = jobs.publish(Folder(out), lambda issued: papers, wanted, self_check, progress)
+    else:
+        chosen = spec_from(spec, changes, bank)
+        students = rosters.read_roster(Upload.of(roster)) if roster else rosters.copies(copies or 0)
+        made = jobs.make(Folder(out), chosen, students, seed, wanted, self_check, progress)
+    _report_made(made, out, wanted)
+    say(f"\nWhen the answers are in:  grader grade {out} {out / jobs.ANSWERS}")
+
+
+def _report_made(made: "Made", out: Path, formats: tuple[str, ...]) -> None:
+    kept = len(made.assignment.papers) - made.added
+    say(
+        f"Issued {counted(made.added, 'paper')}"
+        + (f"; the {kept} issued before are unchanged." if kept else ".")
+    )
+    key = {"latex": "tex"}.get(suffix := "pdf" if "pdf" in formats else formats[0], suffix)
+    rows = [
+        *([(out / "print.pdf", "the whole class, ready to print")] if "pdf" in formats else []),
+        (out / "students", "a file for each student, safe to hand out"),
+        (out / "teacher" / f"key.{key}", "the answers and worked solutions"),
+        (out / "answers.csv", "an empty table for the students' answers"),
+    ]
+    print_table(["", ""], rows)
+    warn(made.warnings)
+
+
+def key(folder: FolderArgument, as_json: JsonOption = False) -> None:
+    """Show every paper's exact answers."""
+    from grader.classroom.folder import Folder
+    from grader.classroom.summaries import key_json
+
+    assignment = Folder(folder).assignment()
+    if as_json:
+        print_json(key_json(assignment))
+        return
+    rows = [
+        (
+            paper.student.shown if place == 0 else "",
+            "   ".join(f"{part.label}: {part.answer}" for part in problem.parts),
+        )
+        for paper in assignment.papers
+        for place, problem in enumerate(paper.problems)
+    ]
+    print_table(["Student", "Answers"], rows)
+
+
+def demo(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write.")] = Path("grader-demo"),
+) -> None:
+    """Try the whole loop on a sample class."""
+    from grader.classroom import sample
+    from grader.classroom.folder import Folder, write_whole
+    from grader.classroom.grading import add_answers
+    from grader.classroom.spec import load_spec
+    from grader.cli.grading import report_graded
+    from grader.documents import jobs
+    from grader.tables.reading import Upload
+
+    made = jobs.make(
+        Folder(out), load_spec(None), sample.STUDENTS, "demo", self_check=True, progress=progress
+    )
+    _report_made(made, out, ("html", "pdf"))
+    answers = Upload("sample-answers.csv", sample.answers_csv(made.assignment))
+    write_whole(out / answers.name, answers.content)
+    say(f"\nMarking {out / answers.name}, which has typical slips in it:\n")
+    report_graded(
+        jobs.grade(Folder(out), lambda papers, results: add_answers(papers, results, [answers])), out
+    )
+    say(f"\nOpen {out / 'print.pdf'} and {out / jobs.REPORT} first.")
+    say("For your own class:  grader make --roster class.csv --out week1")

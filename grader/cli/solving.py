@@ -1,0 +1,112 @@
+"""The solve command: an exact fit of the user's own points."""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from grader.cli.studying import labelled_answers
+from grader.cli.terminal import JsonOption, print_json, say
+from grader.errors import InputError, located
+
+if TYPE_CHECKING:
+    from grader.classroom.solver import Solved
+
+
+def solve(
+    data: Annotated[
+        list[str], typer.Argument(metavar="FILE | POINTS...", help="A table, or points such as 1,2 3,5 4,6")
+    ],
+    model: Annotated[
+        str, typer.Option(help="line, origin, x-on-y, weighted, polynomial, exponential or orthogonal.")
+    ] = "line",
+    degree: Annotated[int | None, typer.Option(help="Of the polynomial. Default: 2.")] = None,
+    at: Annotated[list[str] | None, typer.Option(metavar="X", help="Predict here. Can be repeated.")] = None,
+    answer: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=ANSWER", help="Check your answer, such as slope=0.61, unspoilt."),
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write the working to a .html or .pdf file.")
+    ] = None,
+    x: Annotated[str | None, typer.Option(metavar="HEADING", help="The column to use as x.")] = None,
+    y: Annotated[str | None, typer.Option(metavar="HEADING", help="The column to use as y.")] = None,
+    notation: Annotated[str, typer.Option(help="mx+b or a+bx.")] = "mx+b",
+    as_json: JsonOption = False,
+) -> None:
+    """Fit your own points exactly, with the working and a plot."""
+    from grader.classroom import datasets, solver
+    from grader.classroom.spec import read_style
+    from grader.problems.settings import Settings, number
+    from grader.tables.reading import Upload
+
+    if option := next((word for word in data if word.startswith("--")), None):
+        raise InputError(f"there is no option {option}. See `grader solve --help`.")
+    if degree is not None and model not in ("line", "polynomial"):
+        raise InputError("--degree goes with --model polynomial.")
+    if out and out.suffix.lower() not in (".html", ".pdf"):
+        raise InputError(f"{out}: the name must end in .html or .pdf.")
+    model = "polynomial" if degree is not None else model.lower()
+    names, style = solver.columns_for(model), read_style(Settings({"notation": notation}, ["notation"]))
+    with located("--at"):
+        inputs = [number(text) for text in at or ()]
+    is_file = len(data) == 1 and not re.fullmatch(r"[\W\d]*,[\W\d]*", data[0])
+    if is_file:
+        chosen = {name: title for name, title in (("x", x), ("y", y)) if title}
+        dataset = datasets.read_dataset(Upload.of(Path(data[0])), names, chosen)
+    else:
+        dataset = datasets.typed_dataset(" ".join(data), names)
+    with located(data[0] if is_file else "the points"):
+        solved = solver.solve(dataset, model, 2 if degree is None else degree, inputs, style)
+
+    if answer:
+        _check(solved, labelled_answers(answer), as_json)
+        return
+    if out:
+        from grader.classroom.folder import write_whole
+        from grader.documents.fit_page import fit_file
+
+        write_whole(out, fit_file(solved, out.suffix.lower() == ".pdf"))
+    if as_json:
+        print_json(solver.fit_json(solved))
+    else:
+        _show(solved)
+
+
+def _show(solved: "Solved") -> None:
+    from grader.classroom.solver import prediction_sentences
+    from grader.cli import tutor
+    from grader.documents.fit_page import text_plot
+    from grader.documents.plots import plot
+
+    tutor.show_solution(solved.assignment, solved.problem, solved.working)
+    for sentence in prediction_sentences(solved):
+        say(f"  {sentence}")
+    if picture := plot(solved.problem, solved.working):
+        say(f"\n{text_plot(picture)}")
+
+
+def _check(solved: "Solved", typed: dict[str, str], as_json: bool) -> None:
+    from grader.classroom.solver import asking
+    from grader.cli import tutor
+    from grader.marking.marker import mark_problem
+
+    letters = solved.problem.style.letters
+    aliases = {"prediction": "prediction_1"}
+    if "slope" in solved.coefficients:
+        aliases |= {letters.slope: "slope", letters.intercept: "intercept", "y": "line"}
+    typed = {aliases.get(name, name): text for name, text in typed.items()}
+    problem = asking(solved, list(typed))
+    if as_json:
+        marks = mark_problem(problem, typed, solved.assignment.policy)
+        print_json(
+            {
+                "parts": [
+                    {key: getattr(mark, key) for key in ("label", "read_as", "status", "mistake")}
+                    for mark in marks
+                ]
+            }
+        )
+    else:
+        tutor.mark_given(solved.assignment, problem, typed)

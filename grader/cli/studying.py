@@ -1,0 +1,93 @@
+"""Commands for students: check and practice."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grader.cli.terminal import BankOption, SeedOption, say
+from grader.errors import InputError, unknown
+
+
+def labelled_answers(pairs: list[str]) -> dict[str, str]:
+    typed = {}
+    for pair in pairs:
+        label, equals, answer = pair.partition("=")
+        if not equals:
+            raise InputError(
+                f"write each answer as LABEL=ANSWER, in quotes if it has spaces; '{pair}' has no label."
+            )
+        typed[label.strip().lower()] = answer
+    return typed
+
+
+def check(
+    paper: Annotated[Path, typer.Argument(help="The .paper file from your teacher.")],
+    answers: Annotated[
+        list[str] | None, typer.Argument(metavar="[LABEL=ANSWER]...", help="Such as 1a=0.61")
+    ] = None,
+) -> None:
+    """Check your own answers to a self-check paper."""
+    from contextlib import suppress
+
+    from grader.classroom.assignment import Assignment, tidy_score
+    from grader.classroom.folder import read_stored
+    from grader.cli import tutor
+    from grader.marking.feedback import precision_rule
+    from grader.marking.keys import with_keys
+
+    assignment = read_stored(paper, paper.read_bytes(), Assignment.from_json)
+    if len(assignment.papers) != 1:
+        raise InputError(f"{paper}: this holds a whole class's papers. Give one student's .paper file.")
+    own, typed = assignment.papers[0], labelled_answers(answers or [])
+    for label in typed:
+        if label not in assignment.labels:
+            raise unknown("part", label, assignment.labels)
+    marks = []
+    if not typed:
+        say(f"{assignment.title}\n{precision_rule(assignment.policy, assignment.bank.wording)}")
+        say("Press Enter to skip a part, or type q to stop.")
+    with suppress(tutor.Quit):
+        for problem in own.problems:
+            if not typed:
+                marks += tutor.question(assignment, with_keys(problem, assignment.policy))
+            elif any(part.label in typed for part in problem.parts):
+                marks += tutor.mark_given(assignment, with_keys(problem, assignment.policy), typed)
+    checked = {mark.label for mark in marks}
+    say(
+        f"\nScore: {tutor.total(marks)} / {tidy_score(sum(part.points for part in own.parts if part.label in checked))}"
+    )
+
+
+def practice(
+    kind: Annotated[
+        str | None, typer.Argument(help="A name from `grader kinds`. Default: the core kinds in turn.")
+    ] = None,
+    difficulty: Annotated[str, typer.Option(help="easy, medium or hard.")] = "easy",
+    notation: Annotated[str, typer.Option(help="mx+b or a+bx.")] = "mx+b",
+    seed: SeedOption = None,
+    bank: BankOption = None,
+) -> None:
+    """Practise in the terminal, with hints and worked solutions."""
+    from contextlib import suppress
+    from itertools import count
+
+    from grader.classroom.issuing import new_assignment
+    from grader.classroom.setter import Setter
+    from grader.classroom.spec import load_spec
+    from grader.cli import tutor
+    from grader.marking.feedback import precision_rule
+
+    problems = {"problems": [{"kind": kind}]} if kind else {}
+    spec = load_spec(None, {"difficulty": difficulty, "notation": notation, **problems}, bank)
+    assignment, posed, marks = new_assignment(spec, seed), [], []
+    say(f"{precision_rule(spec.policy, spec.bank.wording)}\nPress Enter to skip a part, or type q to stop.")
+    with suppress(tutor.Quit):
+        for turn in count():
+            problem = Setter(spec, f"{assignment.seed} {turn}", posed).problem(1 + turn % len(spec.recipes))
+            marks += tutor.question(assignment, problem)
+            posed.append(problem)
+            tutor.show_solution(assignment, problem, problem.working())
+            if tutor.ask("\nAnother problem? [Y/n]").strip().lower() in ("n", "no"):
+                break
+    say(f"\nScore: {tutor.total(marks)} / {sum(problem.points for problem in posed)}")

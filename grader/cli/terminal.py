@@ -1,0 +1,69 @@
+"""What the commands share: their common arguments, tables, progress bars and JSON."""
+
+import json
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+FolderArgument = Annotated[Path, typer.Argument(metavar="DIR", help="The folder that `grader make` wrote.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
+BankOption = Annotated[
+    Path | None, typer.Option(metavar="FOLDER", help="Your own stories, wording and templates.")
+]
+SeedOption = Annotated[
+    str | None, typer.Option(help="Any text. The same seed gives the same problems, so keep it secret.")
+]
+
+_MOST_RULED_ROWS = 300  # rich takes about a millisecond a row
+
+
+def printable(text: object) -> str:
+    """Text from a file, without anything that a terminal would take as a command."""
+    return "".join(character if character.isprintable() else " " for character in str(text))
+
+
+def say(text: str = "") -> None:
+    print("\n".join(map(printable, text.split("\n"))))
+
+
+def warn(messages: Iterable[str]) -> None:
+    for message in messages:
+        print(f"Warning: {printable(message)}", file=sys.stderr)
+
+
+def print_json(data: Any) -> None:
+    print(json.dumps(data, check_circular=False))
+
+
+def print_table(headers: Sequence[str], rows: Sequence[Sequence[object]], numeric: bool = False) -> None:
+    if len(rows) > _MOST_RULED_ROWS:
+        print("\n".join("\t".join(map(printable, row)) for row in (headers, *rows)))
+        return
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, show_header=any(headers), pad_edge=False, show_edge=False)
+    for header in headers:
+        table.add_column(Text(printable(header)), justify="right" if numeric else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(printable(cell)) for cell in row))
+    Console(width=None if sys.stdout.isatty() else 160).print(table)
+
+
+def progress(items: Sequence[Any], description: str) -> Iterable[Any]:
+    """A bar on standard error, where someone is watching."""
+    if len(items) < 5 or not sys.stderr.isatty():
+        return items
+    from rich.console import Console
+    from rich.progress import track
+
+    return track(items, description, console=Console(stderr=True), transient=True)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,115 @@
+"""Poses a problem in the terminal, marks each answer, and shows the working."""
+
+from collections.abc import Mapping
+from string import ascii_uppercase
+
+import typer
+
+from grader.classroom.assignment import Assignment, tidy_score
+from grader.cli.terminal import print_table, say
+from grader.marking.feedback import explain, hint
+from grader.marking.marker import Mark, mark_problem
+from grader.marking.policy import BLANK, CORRECT, FOLLOW_THROUGH, UNREADABLE
+from grader.maths import printing
+from grader.maths.dialects import PLAIN
+from grader.maths.formula import Working
+from grader.problems.problem import Problem
+from grader.problems.wording import plain
+
+TRIES = 2
+_QUIT = ("q", "quit", "exit")
+
+
+class Quit(Exception):
+    """The student has finished."""
+
+
+def ask(prompt: str) -> str:
+    try:
+        typed = input(f"{prompt}: ")
+    except (EOFError, KeyboardInterrupt):
+        say()
+        raise Quit from None
+    if typed.strip().lower() in _QUIT:
+        raise Quit
+    return typed
+
+
+def pose(problem: Problem) -> None:
+    method, working = problem.method, problem.working()
+    say(f"\n{plain(problem.text)}\n")
+    rows = []
+    for column in method.table:
+        heading = problem.headings.get(column.name, "")
+        name = heading if heading.lower() == column.symbol else f"{heading}, {column.symbol}".lstrip(", ")
+        rows.append([name.replace("_", ""), *problem.data[column.name].split()])
+    if rows:
+        print_table([""] * len(rows[0]), rows, numeric=True)
+    if method.stated:
+        say("\n" + ",   ".join(printing.stated(item, working, PLAIN) for item in method.stated))
+    say()
+
+
+def tell(assignment: Assignment, problem: Problem, mark: Mark) -> None:
+    """How an answer was read and marked, with a hint if it was wrong."""
+    phrases = assignment.bank.entry(problem.kind).phrases
+    is_right = mark.status in (CORRECT, FOLLOW_THROUGH)
+    read_as = f"{phrases['sheet']['read-as']} {mark.read_as}. " if mark.read_as else ""
+    typer.secho(
+        f"  {mark.label}  {read_as}{plain(explain(mark, phrases))}", fg="green" if is_right else "yellow"
+    )
+    if not is_right and mark.status not in (UNREADABLE, BLANK):
+        quantity = next(part.quantity for part in problem.parts if part.label == mark.label)
+        say(f"      {phrases['sheet']['hint']}: {plain(hint(quantity, phrases))}")
+
+
+def mark_given(assignment: Assignment, problem: Problem, typed: Mapping[str, str]) -> list[Mark]:
+    marks = [mark for mark in mark_problem(problem, typed, assignment.policy) if mark.label in typed]
+    for mark in marks:
+        tell(assignment, problem, mark)
+    return marks
+
+
+def question(assignment: Assignment, problem: Problem) -> list[Mark]:
+    """Ask for each part in turn. An unreadable answer costs no try, and an empty one moves on."""
+    pose(problem)
+    typed: dict[str, str] = {}
+    for place, part in enumerate(problem.parts):
+        prompt = f"{part.label}  {plain(part.prompt)}"
+        if part.options:
+            say(
+                prompt
+                + "".join(
+                    f"\n    {a}. {plain(words)}"
+                    for a, (_, words) in zip(ascii_uppercase, part.options, strict=False)
+                )
+            )
+            prompt = part.label
+        tries = 0
+        while tries < TRIES and (text := ask(prompt)).strip():
+            typed[part.label] = text
+            mark = mark_problem(problem, typed, assignment.policy)[place]
+            tell(assignment, problem, mark)
+            if mark.status in (CORRECT, FOLLOW_THROUGH, BLANK):
+                break
+            tries += mark.status != UNREADABLE
+            prompt = f"{part.label}  {assignment.bank.wording['sheet']['try-again']}"
+    return mark_problem(problem, typed, assignment.policy)
+
+
+def show_solution(assignment: Assignment, problem: Problem, working: Working) -> None:
+    from grader.documents.solution import worked_solution
+
+    phrases = assignment.bank.entry(problem.kind).phrases
+    say(f"\n{phrases['sheet']['solution']}")
+    for step in worked_solution(problem, working, phrases, assignment.policy.precision, PLAIN):
+        say(f"\n{plain(step.note)}".rstrip())
+        if table := step.table:
+            totals = [["Σ", *table.totals]] if table.totals else []
+            print_table(["", *table.headers], [*(["", *row] for row in table.rows), *totals], numeric=True)
+        for result in step.results:
+            say("  " + "".join(result.pieces) + plain(result.words))
+
+
+def total(marks: list[Mark]) -> float:
+    return tidy_score(sum(mark.score for mark in marks))

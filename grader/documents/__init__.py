@@ -1,0 +1,1 @@
+"""Worksheets, keys, feedback and reports, rendered from templates."""

@@ -1,0 +1,149 @@
+"""Tries out a bank: draws each entry many times, renders it, and reports faults by file and key."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import product
+
+from grader.classroom import sample
+from grader.classroom.assignment import Paper, Progress
+from grader.classroom.catalogue import catalogue
+from grader.classroom.grading import ClassMarks, mark_paper
+from grader.classroom.issuing import issue, new_assignment
+from grader.classroom.setter import Setter, suits
+from grader.classroom.spec import read_spec
+from grader.documents.publishing import Publisher
+from grader.errors import InputError, located, unknown
+from grader.marking.feedback import precision_rule
+from grader.marking.policy import Policy
+from grader.maths.precision import Precision
+from grader.problems import kinds
+from grader.problems.bank import Bank
+from grader.problems.stories import read_story
+from grader.problems.wording import fill
+
+# The values that each section's phrases are filled with.
+_VALUES = {
+    "notes": {"slope_letter": "m", "intercept_letter": "b"},
+    "hints": {},
+    "mistakes": {},
+    "unreadable": {},
+    "feedback": {"value": "1"},
+    "sheet": {"points": 2, "address": "", "code": ""},
+}
+
+
+class _Faults(list[str]):
+    @contextmanager
+    def noting(self, place: str = "") -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            message = f"{place}: {error}" if place else str(error).removeprefix("problem 1: ")
+            if message not in self:
+                self.append(message)
+
+
+def check_bank(bank: Bank, draws: int, progress: Progress) -> tuple[int, list[str]]:
+    """How many problems were drawn, and what was wrong."""
+    faults = _Faults()
+    bank = Bank(_check_files(bank, faults))
+    own_stories = {name: file for file, tables in bank.story_files.items() for name in tables}
+    trials = []
+    for listing in catalogue():
+        with faults.noting():
+            _check_phrases(bank, listing.name, faults)
+            stories = bank.stories_for(listing.name)
+            # A teacher's check tries every story of their own, and one built-in story for the wording.
+            chosen = [s for s in stories if own_stories[s.name] in bank.own or not bank.own] or stories[:1]
+            trials += product(
+                [listing], chosen, bank.entry(listing.name).size, [max(3, draws // len(chosen))]
+            )
+    drawn = 0
+    for listing, story, difficulty, share in progress(trials, "Drawing problems"):
+        problem = {"kind": listing.name, "story": story.name, "difficulty": difficulty}
+        with faults.noting():
+            if difficulty == "medium":  # once with every part, for its wording
+                every_part = Setter(
+                    read_spec({"problems": [problem | {"ask": listing.quantities}]}, bank), ""
+                )
+                every_part.unfair.add(1)
+                with _naming_story(f"{own_stories[story.name]}: [{story.name}]"):
+                    every_part.problem(1)
+            spec = read_spec({"problems": [problem]}, bank)
+            setter = Setter(spec, "bank check")
+            if difficulty == "hard" and not suits(story, spec.recipes[0]):  # it would not be chosen
+                continue
+            with _naming_story(f"{own_stories[story.name]}: [{story.name}]"):
+                papers = [Paper(sample.STUDENTS[0], (setter.problem(1, draw),)) for draw in range(share)]
+            drawn += share
+            with located(f"{own_stories[story.name]}: [{story.name}]"):
+                if setter.unfair:
+                    raise InputError(
+                        f"in {difficulty} '{listing.name}' problems, mistakes round to the right answer. Widen the range of y."
+                    )
+                if any(
+                    mark_paper(p, {part.label: part.answer for part in p.parts}, Policy()).missed_problems()
+                    for p in papers
+                ):
+                    raise InputError(
+                        f"the key of a {difficulty} '{listing.name}' problem does not earn full marks."
+                    )
+    if not faults:
+        with faults.noting():
+            _render_everything(bank)
+    return drawn, faults
+
+
+@contextmanager
+def _naming_story(place: str) -> Iterator[None]:
+    """A draw that fails is the story's fault; a fault in wording already names its own file."""
+    try:
+        yield
+    except InputError as error:
+        message = str(error).removeprefix("problem 1: ")
+        raise InputError(message if ".toml" in message else f"{place}: {message}") from None
+
+
+def _check_files(bank: Bank, faults: _Faults) -> dict[str, object]:
+    """Check each file's keys, and return the files without any story that cannot be read."""
+    usable = dict(bank.own)
+    for file, tables in bank.own.items():
+        if file.startswith("kinds/") and file[6:-5] not in kinds.names():
+            faults.append(f"{file}: {unknown('kind', file[6:-5], kinds.names())}")
+        elif file.startswith("stories"):
+            usable[file] = {}
+            for name, table in tables.items():
+                with faults.noting(f"{file}: [{name}]"):
+                    read_story(name, table)
+                    usable[file][name] = table
+    with faults.noting():
+        wording = bank.wording
+        for precision in (Precision(), Precision(2, None), Precision(None, 3), Precision(None, None)):
+            with faults.noting("wording.toml: [precision]"):
+                precision_rule(Policy(precision), wording)
+    return usable
+
+
+def _check_phrases(bank: Bank, kind: str, faults: _Faults) -> None:
+    phrases, built_in = bank.entry(kind).phrases, Bank().entry(kind).phrases
+    for section, values in _VALUES.items():
+        for key, source in phrases[section].items():
+            with faults.noting(bank.place_of(kind, section, key)):
+                fill(source, values)
+    for section in ("mistakes", "options"):
+        for key in phrases[section].keys() - built_in[section].keys():
+            faults.append(f"{bank.place_of(kind, section, key)}: {unknown('key', key, built_in[section])}")
+
+
+def _render_everything(bank: Bank) -> None:
+    spec = read_spec({"problems": [{"kind": name} for name in kinds.names()]}, bank)
+    assignment = issue(new_assignment(spec, "bank check"), sample.STUDENTS[:1])
+    paper = assignment.papers[0]
+    marks = ClassMarks([mark_paper(paper, {part.label: "1" for part in paper.parts}, spec.policy)], [])
+    publisher, formats = Publisher(assignment), ("html", "pdf")
+    [
+        *publisher.worksheets(formats),
+        *publisher.keys(formats),
+        *publisher.feedback(marks, formats, True),
+        publisher.report(marks),
+    ]

@@ -1,0 +1,144 @@
+"""Compiles Typst to PDF, and splits and joins the result."""
+
+import io
+import os
+import tempfile
+import threading
+import unicodedata
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
+
+import pypdfium2
+import typst
+
+from grader.errors import InputError
+from grader.maths.dialects import typst_string
+
+_WORKERS = min(4, os.cpu_count() or 1)
+_PDFIUM = threading.RLock()  # the library allows one thread at a time
+_PICTURES_PER_COMPILE = 50
+_CJK = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "IDEOGRAPHIC")
+
+
+@cache
+def _fonts() -> typst.Fonts:
+    return typst.Fonts()
+
+
+@cache
+def _empty_folder() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix="grader-")
+
+
+def _compiler(source: str) -> typst.Compiler:
+    """Its root is an empty folder, so that a template can read no file."""
+    return typst.Compiler(source.encode(), root=_empty_folder().name, font_paths=_fonts())
+
+
+def compile_pdf(source: str) -> bytes:
+    try:
+        return _compiler(source).compile(format="pdf", pdf_tags=False)  # type: ignore[return-value]
+    except typst.TypstError as error:
+        raise InputError(f"a PDF template could not be typeset: {error.message}") from None
+
+
+def svgs_to_png(drawings: Sequence[str]) -> Iterator[bytes]:
+    """Each drawing as a PNG 600 pixels wide."""
+    for start in range(0, len(drawings), _PICTURES_PER_COMPILE):
+        images = (
+            f'#image(bytes({typst_string(svg)}), format: "svg", width: 300pt)'
+            for svg in drawings[start : start + _PICTURES_PER_COMPILE]
+        )
+        source = "#set page(width: auto, height: auto, margin: 0pt)\n" + "#pagebreak()".join(images)
+        pages = _compiler(source).compile(format="png", ppi=144)
+        yield from pages if isinstance(pages, list) else [pages]  # type: ignore[misc]
+
+
+def compile_all(sources: Iterable[str]) -> Iterator[bytes]:
+    """Each source as a PDF, in order, several at a time but with few held in memory."""
+    _fonts(), _empty_folder()
+    with ThreadPoolExecutor(_WORKERS) as pool:
+        waiting: deque[Future[bytes]] = deque()
+        for source in sources:
+            waiting.append(pool.submit(compile_pdf, source))
+            if len(waiting) > _WORKERS:
+                yield waiting.popleft().result()
+        yield from (future.result() for future in waiting)
+
+
+def _saved(document: pypdfium2.PdfDocument) -> bytes:
+    output = io.BytesIO()
+    document.save(output)
+    document.close()
+    return output.getvalue()
+
+
+def _papers(document: pypdfium2.PdfDocument) -> list[list[int]]:
+    """The pages of each paper. A paper starts at a top-level bookmark."""
+    starts = [mark.get_dest().get_index() for mark in document.get_toc(max_depth=1)]
+    return [list(range(start, end)) for start, end in zip(starts, [*starts[1:], len(document)], strict=False)]
+
+
+def split(pdf: bytes, count: int) -> list[bytes]:
+    """A file for each of the `count` papers in a PDF."""
+    with _PDFIUM, pypdfium2.PdfDocument(pdf) as whole:
+        if len(papers := _papers(whole)) != count:
+            raise InputError("a PDF template must start each paper with one bookmarked, top-level heading.")
+        files = []
+        for pages in papers:
+            single = pypdfium2.PdfDocument.new()
+            single.import_pages(whole, pages)
+            files.append(_saved(single))
+        return files
+
+
+def join(pdfs: Iterable[bytes], double_sided: bool = False) -> bytes:
+    """One file. If `double_sided`, a blank page follows each paper that would end on the front of a sheet."""
+    with _PDFIUM:
+        joined = pypdfium2.PdfDocument.new()
+        for pdf in pdfs:
+            with pypdfium2.PdfDocument(pdf) as part:
+                offset = len(joined)
+                joined.import_pages(part)
+                for pages in reversed(_papers(part)) if double_sided else ():
+                    if len(pages) % 2:
+                        joined.new_page(*part.get_page_size(0), index=offset + pages[-1] + 1).close()
+        return _saved(joined)
+
+
+def _can_print(characters: str) -> bool:
+    try:  # PDF/A refuses a character that no font has, where plain PDF prints an empty box
+        _compiler(f"#set document(date: datetime.today())\n#{typst_string(characters)}").compile(
+            format="pdf", pdf_standards=["a-2b"]
+        )
+    except typst.TypstError:
+        return False
+    return True
+
+
+def missing_fonts(texts: Iterable[str]) -> list[str]:
+    """A message for each script in these texts that no font on this computer covers."""
+    scripts: dict[str, dict[str, str]] = {}
+    for text in texts:
+        for character in text if not text.isascii() else ():
+            if character > "\u024f" and unicodedata.category(character)[0] in "LNS":
+                script = unicodedata.name(character, "Symbols").split()[0]
+                script = (
+                    "CJK"
+                    if script.startswith(_CJK)
+                    else script.title()
+                    if character.isalpha()
+                    else "Symbols 2"
+                )
+                scripts.setdefault(script, {}).setdefault(character, text)
+    messages = []
+    for script, found in scripts.items():
+        if not _can_print(" ".join(found)):
+            example = next((text for character, text in found.items() if not _can_print(character)), "")
+            messages.append(
+                f"No font on this computer can print '{example[:40]}', so the PDFs show empty boxes there. "
+                f"Install the free font Noto Sans {script}, then run this command again."
+            )
+    return messages

@@ -1,0 +1,177 @@
+"""Lays out a problem's plot. Floats are fine here: a picture decides no mark."""
+
+import math
+import operator
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from grader.maths.formula import Arithmetic, Equation, Quantity, Working
+from grader.problems.kind import Figure, Line
+from grader.problems.problem import Problem
+
+WIDTH, HEIGHT = 300, 220
+LEFT, RIGHT, TOP, BOTTOM = 44, 290, 10, 184
+_MOST_POINTS = 600  # a larger table is drawn as an even sample
+_CURVE_STEPS = 48
+_FLOATS = Arithmetic(operator.truediv, math.sqrt, math.log10, operator.pow, float)
+
+Point = tuple[float, float]
+
+
+class Tick(NamedTuple):
+    at: float
+    text: str
+
+
+class Plot(NamedTuple):
+    """Everything is in the picture's own coordinates, with y running down."""
+
+    x_label: str
+    y_label: str
+    x_ticks: list[Tick]
+    y_ticks: list[Tick]
+    points: Sequence[Point] = ()
+    curves: Sequence[Sequence[Point]] = ()
+    residuals: Sequence[tuple[Point, Point]] = ()
+    marked: Point | None = None
+    own_line: Sequence[Point] = ()  # the student's
+
+    @property
+    def is_blank(self) -> bool:
+        return not self.points
+
+
+class _Scale(NamedTuple):
+    low: float
+    high: float
+    step: float
+    start: float
+    end: float
+
+    @classmethod
+    def covering(cls, values: Sequence[float], start: float, end: float) -> "_Scale":
+        low, high = min(values), max(values)
+        extra = 0 if high > low else abs(high) / 10 or 1
+        low, high = low - extra, high + extra
+        power = 10.0 ** math.floor(math.log10((high - low) / 7))
+        step = next(power * factor for factor in (1, 2, 5, 10) if (high - low) / (power * factor) <= 7)
+        first = math.floor(low / step - 0.1) if low else 0
+        return cls(first * step, math.ceil(high / step + 0.1) * step, step, start, end)
+
+    def place(self, value: float) -> float:
+        return round(self.start + (value - self.low) * (self.end - self.start) / (self.high - self.low), 1)
+
+    def ticks(self) -> list[Tick]:
+        values = [
+            self.low + index * self.step for index in range(round((self.high - self.low) / self.step) + 1)
+        ]
+        texts = [f"{round(value / self.step) * self.step:.10g}".replace("-", "−") for value in values]
+        if max(map(len, texts)) > 6:
+            texts = [
+                f"{value:.3g}".replace("-", "−") if index % 2 else "" for index, value in enumerate(values)
+            ]
+        return [Tick(self.place(value), text) for value, text in zip(values, texts, strict=True)]
+
+
+def _label(problem: Problem, column: Quantity) -> str:
+    heading = problem.headings.get(column.name if column.formula is None else column.symbol)
+    return f"{heading}, {column.symbol}" if heading else column.symbol
+
+
+def _function(curve: Equation, working: Working) -> Callable[[float], float]:
+    if isinstance(curve, Line):
+        slope, intercept = float(working[curve.slope]), float(working[curve.intercept])
+        return lambda x: slope * x + intercept
+    floats = Working({}, _FLOATS)
+    floats.update({quantity: float(working[quantity]) for quantity in curve.uses})
+
+    def height(x: float) -> float:
+        floats[curve.variable] = x
+        return float(curve.right.evaluate(floats))
+
+    return height
+
+
+def _clipped(slope: float, intercept: float, across: _Scale, up: _Scale) -> list[Point]:
+    """The part of a line that lies inside the frame."""
+    low, high = across.low, across.high
+    if slope:
+        enters, leaves = sorted((edge - intercept) / slope for edge in (up.low, up.high))
+        low, high = max(low, enters), min(high, leaves)
+    elif not up.low <= intercept <= up.high:
+        return []
+    return [(x, slope * x + intercept) for x in (low, high)] if low < high else []
+
+
+def _trace(curve: Equation, working: Working, figure: Figure, x: _Scale, y: _Scale) -> list[Point]:
+    if isinstance(curve, Line):
+        coefficients = float(working[curve.slope]), float(working[curve.intercept])
+        if curve.letters.variable == figure.y.symbol:
+            return [point[::-1] for point in _clipped(*coefficients, y, x)]
+        return _clipped(*coefficients, x, y)
+    height = _function(curve, working)
+    points = []
+    for index in range(_CURVE_STEPS + 1):
+        at = x.low + (x.high - x.low) * index / _CURVE_STEPS
+        try:
+            points.append((at, height(at)))
+        except ArithmeticError:
+            continue
+    return [point for point in points if y.low <= point[1] <= y.high]
+
+
+def _feet(figure: Figure, working: Working, points: list[Point]) -> list[Point]:
+    """Where each point's residual meets the fitted curve."""
+    if figure.residuals == "none" or len(points) > 60:
+        return []
+    fitted = _function(figure.curves[0], working)
+    if figure.residuals == "horizontal":
+        return [(fitted(y), y) for _, y in points]
+    if figure.residuals == "vertical":
+        return [(x, fitted(x)) for x, _ in points]
+    slope = fitted(1) - fitted(0)
+    along = [x + slope * (y - fitted(x)) / (1 + slope**2) for x, y in points]
+    return [(x, fitted(x)) for x in along]
+
+
+def plot(
+    problem: Problem, working: Working, blank: bool = False, own_line: Point | None = None
+) -> Plot | None:
+    """The points, curves and residuals; or, if `blank`, just a grid on which the points will fit."""
+    figure = problem.method.figure
+    if figure is None:
+        return None
+    try:
+        stride = 1 + len(working[figure.x]) // _MOST_POINTS
+        columns = (map(float, working[column][::stride]) for column in (figure.x, figure.y))
+        points = list(zip(*columns, strict=True))
+        feet = [] if blank else _feet(figure, working, points)
+        marked = (
+            [] if blank or not figure.marked else [tuple(float(f.evaluate(working)) for f in figure.marked)]
+        )
+        xs, ys = zip(*points, *feet, *marked, strict=True)
+        x, y = _Scale.covering(xs, LEFT, RIGHT), _Scale.covering(ys, BOTTOM, TOP)
+        if figure.residuals == "perpendicular":  # right angles look right only at equal scales
+            unit = max((x.high - x.low) / (RIGHT - LEFT), (y.high - y.low) / (BOTTOM - TOP))
+            x = x._replace(high=x.low + unit * (RIGHT - LEFT))
+            y = y._replace(high=y.low + unit * (BOTTOM - TOP))
+        curves = [] if blank else [_trace(curve, working, figure, x, y) for curve in figure.curves]
+    except ArithmeticError:  # the teacher's own data has no such curve, or is beyond a float's range
+        return None
+
+    def placed(pairs: Sequence[Sequence[float]]) -> list[Point]:
+        return [(x.place(across), y.place(up)) for across, up in pairs]
+
+    x_ticks = [tick for tick in x.ticks() if tick.at <= RIGHT]
+    y_ticks = [tick for tick in y.ticks() if tick.at >= TOP]
+    frame = Plot(_label(problem, figure.x), _label(problem, figure.y), x_ticks, y_ticks)
+    if blank:
+        return frame
+    dots = placed(points)
+    return frame._replace(
+        points=dots,
+        curves=[placed(curve) for curve in curves],
+        residuals=list(zip(dots, placed(feet), strict=False)),
+        marked=placed(marked)[0] if marked else None,
+        own_line=placed(_clipped(*own_line, x, y)) if own_line and figure.residuals != "horizontal" else (),
+    )

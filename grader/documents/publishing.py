@@ -1,0 +1,169 @@
+"""Makes the files of an assignment's folder: worksheets and keys, then feedback and the report."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from grader.classroom import analysis
+from grader.classroom.assignment import Assignment, Paper, Progress, quietly
+from grader.classroom.folder import FEEDBACK, STUDENTS, TEACHER, file_stem
+from grader.classroom.grading import ClassMarks
+from grader.documents.rendering import Renderer
+from grader.documents.views import Link, PaperView, Viewer, answer_tables
+from grader.errors import unknown
+from grader.maths.dialects import MATHML, TYPST
+
+T = TypeVar("T")
+
+FORMATS = ("html", "pdf", "docx", "latex")
+VOLUME = 200  # papers in one key or one file for printing
+_PROBLEMS_PER_COMPILE = 40  # Typst holds a whole document in memory
+
+
+class File(NamedTuple):
+    name: str  # within the folder
+    content: bytes
+
+
+def read_formats(listed: str) -> tuple[str, ...]:
+    formats = tuple(dict.fromkeys(name.strip().lower() for name in listed.split(",")))
+    for name in formats:
+        if name not in FORMATS:
+            raise unknown("format", name, FORMATS)
+    return formats
+
+
+def _batches(items: Sequence[T], size: int) -> list[Sequence[T]]:
+    return [items[start : start + size] for start in range(0, len(items), size)]
+
+
+def volumes(items: Sequence[T], stem: str) -> Iterator[tuple[str, Sequence[T]]]:
+    for number, volume in enumerate(_batches(items, VOLUME), 1):
+        yield (stem if number == 1 else f"{stem}-{number}"), volume
+
+
+class Publisher:
+    def __init__(
+        self, assignment: Assignment, progress: Progress = quietly, links: Mapping[str, Link] = {}
+    ) -> None:
+        self._assignment, self._progress, self._links = assignment, progress, links
+        self._renderer = Renderer(assignment.bank)
+        self._html, self._typst = Viewer(assignment, MATHML), Viewer(assignment, TYPST)
+        self._heading = self._html.heading
+
+    def page(self, template: str, **values: Any) -> str:
+        return self._renderer.render(template, **self._heading, **values)
+
+    def worksheets(self, formats: Collection[str]) -> Iterator[File]:
+        def view(viewer: Viewer, paper: Paper) -> PaperView:
+            return viewer.worksheet(paper, self._links.get(paper.student.id))
+
+        papers = self._assignment.papers
+        return self._handouts("worksheet", papers, papers, view, formats, STUDENTS, "print")
+
+    def feedback(self, marks: ClassMarks, formats: Collection[str], solutions: bool) -> Iterator[File]:
+        present = marks.present
+        papers = [student.paper for student in present]
+        return self._handouts(
+            "feedback",
+            present,
+            papers,
+            lambda viewer, one: viewer.feedback(one, solutions),
+            formats,
+            FEEDBACK,
+            "print-feedback",
+        )
+
+    def keys(self, formats: Collection[str]) -> Iterator[File]:
+        for stem, papers in volumes(self._assignment.papers, f"{TEACHER}/key"):
+            tables = answer_tables(papers)
+            if "html" in formats:
+                views = map(self._html.key, self._progress(papers, "Key (HTML)"))
+                yield File(f"{stem}.html", self.page("key.html", tables=tables, papers=views).encode())
+            if "pdf" in formats:
+                from grader.documents import pdf
+
+                def sources(papers: Sequence[Paper] = papers, tables: object = tables) -> Iterator[str]:
+                    yield self.page("key.typ", tables=tables, papers=[])
+                    for batch in self._progress(_batches(papers, self._batch_size), "Key (PDF)"):
+                        yield self.page("key.typ", tables=[], papers=list(map(self._typst.key, batch)))
+
+                yield File(f"{stem}.pdf", pdf.join(list(pdf.compile_all(sources()))))
+
+    def report_values(self, marks: ClassMarks) -> dict[str, Any]:
+        assignment, present = self._assignment, marks.present
+        sections = analysis.by_section(present)
+        return {
+            "marks": marks,
+            "spread": analysis.spread(present),
+            "parts": analysis.part_success(assignment, present),
+            "mistakes": analysis.common_mistakes(assignment, present),
+            "resemblances": analysis.resemblances(assignment, present),
+            "sections": [
+                (
+                    name,
+                    analysis.spread(own),
+                    analysis.part_success(assignment, own),
+                    analysis.common_mistakes(assignment, own),
+                )
+                for name, own in sections.items()
+            ],
+        }
+
+    def report(self, marks: ClassMarks) -> File:
+        return File(f"{TEACHER}/report.html", self.page("report.html", **self.report_values(marks)).encode())
+
+    def font_warnings(self, more: Sequence[str] = ()) -> list[str]:
+        from grader.documents import pdf
+
+        assignment = self._assignment
+        texts = [assignment.title, assignment.instructions, *more, *self._html.words.values()]
+        texts += (
+            text for student in assignment.students for text in (student.name, student.id, student.section)
+        )
+        texts += (
+            text
+            for problem in assignment.papers[0].problems
+            for text in (problem.text, *problem.headings.values())
+        )
+        return pdf.missing_fonts(texts)
+
+    @property
+    def _batch_size(self) -> int:
+        return max(1, _PROBLEMS_PER_COMPILE // len(self._assignment.papers[0].problems))
+
+    def _handouts(
+        self,
+        template: str,
+        items: Sequence[T],
+        papers: Sequence[Paper],
+        view: Callable[[Viewer, T], PaperView],
+        formats: Collection[str],
+        folder: str,
+        print_stem: str,
+    ) -> Iterator[File]:
+        """A file for each student, and for PDF one file to print."""
+        named = [
+            (f"{folder}/{file_stem(paper.student.id)}", item)
+            for paper, item in zip(papers, items, strict=True)
+        ]
+        if "html" in formats:
+            for stem, item in self._progress(named, f"{template.title()} (HTML)"):
+                yield File(
+                    f"{stem}.html", self.page(f"{template}.html", paper=view(self._html, item)).encode()
+                )
+        if "pdf" not in formats:
+            return
+        from grader.documents import pdf
+
+        for volume_stem, volume in volumes(named, print_stem):
+            batches = _batches(volume, self._batch_size)
+            sources = (
+                self.page(f"{template}.typ", papers=[view(self._typst, item) for _, item in batch])
+                for batch in self._progress(batches, f"{template.title()} (PDF)")
+            )
+            compiled = []
+            for batch, content in zip(batches, pdf.compile_all(sources), strict=True):
+                compiled.append(content)
+                for (stem, _), single in zip(batch, pdf.split(content, len(batch)), strict=True):
+                    yield File(f"{stem}.pdf", single)
+            yield File(f"{volume_stem}.pdf", pdf.join(compiled, double_sided=True))

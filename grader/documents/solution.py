@@ -1,0 +1,179 @@
+"""The worked solution of any problem, derived from its kind's formulas."""
+
+from functools import cache
+from itertools import groupby
+from string import ascii_uppercase
+from typing import NamedTuple
+
+from grader.maths import exact, printing
+from grader.maths.dialects import Dialect
+from grader.maths.exact import Exact
+from grader.maths.formula import Equation, Operation, Quantity, Working
+from grader.maths.precision import Precision
+from grader.problems.bank import Phrases
+from grader.problems.kind import Choice, Method
+from grader.problems.problem import Problem
+from grader.problems.wording import fill
+
+_MOST_ROWS = 40
+_ROWS_KEPT = 6  # at each end of a longer table
+
+
+class Maths(str):
+    """Typeset maths in some dialect, as opposed to text that still needs escaping."""
+
+    __slots__ = ()
+
+
+class Table(NamedTuple):
+    headers: list[Maths]
+    rows: list[list[str]]
+    totals: list[str]  # empty if no column is totalled
+
+
+class Result(NamedTuple):
+    """A chain such as m = formula = numbers = value, in pieces between which a line may break."""
+
+    pieces: list[Maths]
+    label: str = ""  # of the part that it answers
+    words: str = ""  # the right option, for a choice
+
+
+class Step(NamedTuple):
+    note: str
+    table: Table | None
+    results: list[Result]
+
+
+class _TablePlan(NamedTuple):
+    columns: list[Quantity]
+    totals: dict[Quantity, Quantity]  # by column
+    names: list[str]
+
+
+def _needed(method: Method, ask: tuple[str, ...]) -> list[Quantity | Equation]:
+    found: set[Quantity | Equation] = set()
+    pending: list[Quantity | Equation] = [*(method.named[name] for name in ask), *method.closing]
+    while pending:
+        item = pending.pop()
+        if item not in found:
+            found.add(item)
+            if isinstance(item, Equation):
+                pending += item.uses
+            elif item.formula:
+                pending += (*item.formula.uses, *item.shown_with)
+    shown = (item for item in found if isinstance(item, Equation) or (item.formula and not item.hidden))
+    return sorted(shown, key=lambda item: item.order)
+
+
+def _is_tabulated(item: Quantity | Equation) -> bool:
+    return isinstance(item, Quantity) and (item.is_column or item.totalled is not None)
+
+
+@cache
+def _plan(method: Method, ask: tuple[str, ...]) -> list[_TablePlan | Quantity | Equation]:
+    """What to show, in order, with each run of columns and totals gathered into one table."""
+    plan: list[_TablePlan | Quantity | Equation] = []
+    printed = [column.symbol for column in method.table]
+    for is_table, run in groupby(_needed(method, ask), _is_tabulated):
+        if not is_table:
+            plan += run
+            continue
+        members = [item for item in run if isinstance(item, Quantity)]
+        used = {
+            q for member in members if member.formula for q in (member, *member.formula.uses) if q.is_column
+        }
+        columns = sorted(
+            used, key=lambda q: printed.index(q.symbol) if q.symbol in printed else len(printed) + q.order
+        )
+        totals = {member.totalled: member for member in members if member.totalled}
+        plan.append(_TablePlan(columns, totals, [member.name for member in members]))
+    return plan
+
+
+def cell_text(value: Exact) -> str:
+    text = str(value) if isinstance(value, int) else exact.readable_text(value)
+    return text.replace("-", "−")
+
+
+def _table(plan: _TablePlan, working: Working, dialect: Dialect) -> Table:
+    rows = list(zip(*(working[column] for column in plan.columns), strict=True))
+    is_long = len(rows) > _MOST_ROWS
+    cells = [
+        list(map(cell_text, row)) for row in (rows[:_ROWS_KEPT] + rows[-_ROWS_KEPT:] if is_long else rows)
+    ]
+    if is_long:
+        cells.insert(_ROWS_KEPT, ["⋮"] * len(plan.columns))
+    totals = [
+        cell_text(working[plan.totals[column]]) if column in plan.totals else "" for column in plan.columns
+    ]
+    headers = [Maths(printing.symbol(column.symbol, dialect)) for column in plan.columns]
+    return Table(headers, cells, totals if plan.totals else [])
+
+
+def _chain(quantity: Quantity, working: Working, dialect: Dialect, precision: Precision) -> list[Maths]:
+    formula, value = quantity.formula, working[quantity]
+    assert formula
+    stages = [printing.symbol(quantity.symbol, dialect)]
+    stages += filter(None, [printing.in_symbols(formula, dialect)])
+    if (with_numbers := printing.substituted(formula, working, dialect)) != printing.numeral(
+        exact.readable_text(value), dialect
+    ):
+        stages.append(with_numbers)
+    if isinstance(formula, Operation) and formula.name == "divide":
+        stages += filter(None, [printing.quotient(formula, working, dialect)])
+    if exact.is_printable(value):
+        stages.append(printing.numeral(exact.text(value), dialect))
+    first, *later = dict.fromkeys(stages)
+    equals, about = (dialect.operator.format(sign) for sign in "=≈")
+    pieces = [first + equals + later[0], *(equals + stage for stage in later[1:])] if later else [first]
+    if exact.decimal_places(value, 5) is None or not exact.is_printable(value):
+        places = 2 if precision.is_exact else precision.places(value)
+        pieces.append(about + printing.numeral(exact.approximate_text(value, 4, places), dialect))
+    return list(map(Maths, pieces))
+
+
+def _equation(equation: Equation, working: Working, dialect: Dialect) -> list[Maths]:
+    forms = [
+        printing.equation_in_symbols(equation, dialect),
+        printing.equation_in_numbers(equation, working, dialect),
+    ]
+    return [Maths(forms[0]), Maths(dialect.operator.format("⇒") + forms[1])]
+
+
+def worked_solution(
+    problem: Problem, working: Working, phrases: Phrases, precision: Precision, dialect: Dialect
+) -> list[Step]:
+    parts = {part.quantity: part for part in problem.parts}
+    letters = problem.style.letters
+    values = {"slope_letter": letters.slope, "intercept_letter": letters.intercept}
+    notes = phrases["notes"]
+    steps: list[Step] = []
+    for item in _plan(problem.method, tuple(parts)):
+        if isinstance(item, _TablePlan):
+            note = next((notes[name] for name in item.names if name in notes), "")
+            totals = [
+                Result([Maths(printing.stated(total, working, dialect))], parts[total.name].label)
+                for total in item.totals.values()
+                if total.name in parts
+            ]
+            steps.append(Step(fill(note, values), _table(item, working, dialect), totals))
+            continue
+        part = parts.get(item.name)
+        label = part.label if part else ""
+        try:
+            if isinstance(item, Choice):
+                assert part
+                result = Result(
+                    [], label, f"{part.answer}. {part.options[ascii_uppercase.index(part.answer)][1]}"
+                )
+            elif isinstance(item, Equation):
+                result = Result(_equation(item, working, dialect), label)
+            else:
+                result = Result(_chain(item, working, dialect, precision), label)
+        except ArithmeticError:  # a closing remark that the teacher's own data leaves undefined
+            continue
+        if notes.get(item.name) or not steps:
+            steps.append(Step(fill(notes.get(item.name, ""), values), None, []))
+        steps[-1].results.append(result)
+    return steps

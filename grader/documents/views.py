@@ -1,0 +1,280 @@
+"""What the templates are given: problems, papers and marks, typeset but not yet laid out."""
+
+import re
+from collections.abc import Mapping, Sequence
+from string import ascii_uppercase
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from grader.answers.lines import read_line
+from grader.classroom.assignment import Assignment, Paper, tidy_score
+from grader.classroom.grading import StudentMarks
+from grader.documents.plots import Plot, Point, plot
+from grader.documents.solution import Maths, Step, worked_solution
+from grader.marking.feedback import explain, hint, precision_rule
+from grader.marking.marker import Mark
+from grader.marking.policy import BLANK, CORRECT, FOLLOW_THROUGH, UNREADABLE
+from grader.maths import exact, printing
+from grader.maths.dialects import Dialect
+from grader.maths.formula import Quantity, Working
+from grader.problems.kind import Choice, Line
+from grader.problems.problem import Part, Problem
+from grader.problems.wording import fill
+
+_TABLE_WIDTH = 64  # characters of data across a page
+_KEY_WIDTH = 92
+
+
+class DataRow(NamedTuple):
+    heading: str
+    symbol: Maths
+    cells: list[str]
+
+
+class MarkView(NamedTuple):
+    typed: str
+    read_as: str
+    status: str
+    verdict: str
+    score: float
+    feedback: str
+    hint: str
+    comment: str
+
+
+class PartView(NamedTuple):
+    label: str
+    prompt: str
+    points: float
+    lead: Maths  # what stands before the answer box, such as "m ="
+    is_wide: bool
+    options: list[tuple[str, str]]
+    answer: str = ""
+    mark: MarkView | None = None
+
+
+class ProblemView(NamedTuple):
+    number: str
+    text: str
+    points: str
+    tables: list[list[DataRow]]  # more than one where the data is too wide for a page
+    stated: list[Maths]
+    parts: list[PartView]
+    grid: Plot | None = None
+    steps: Sequence[Step] = ()
+    plot: Plot | None = None
+    has_own_line: bool = False
+
+
+class Link(NamedTuple):
+    """Where a student enters answers online."""
+
+    url: str
+    sentence: str
+    qr_code: Markup
+
+    @classmethod
+    def to(cls, url: str, address: str, code: str, words: Mapping[str, str]) -> "Link":
+        import segno
+
+        drawing = segno.make(url, error="m", micro=False).svg_inline(omitsize=True, border=2, light="#fff")
+        drawing = drawing.replace("<svg", '<svg xmlns="http://www.w3.org/2000/svg"', 1)
+        return cls(url, fill(words["online"], {"address": address, "code": code}), Markup(drawing))
+
+
+class PaperView(NamedTuple):
+    id: str
+    name: str
+    section: str
+    points: float
+    problems: list[ProblemView]
+    score: float | None = None
+    link: Link | None = None
+
+
+class AnswerTable(NamedTuple):
+    labels: list[str]
+    rows: list[tuple[str, list[tuple[str, str]]]]  # a student, and each answer with its decimal
+
+
+def answer_text(part: Part) -> str:
+    text = re.sub(r"\*?sqrt\((\d+)\)", r"√\1", part.answer)
+    return text.replace("-", "−")
+
+
+def _decimal_of(problem: Problem, part: Part) -> str:
+    """The decimals that an exact answer comes to, where it is not already one."""
+    if "/" not in part.answer and "sqrt" not in part.answer:
+        return ""
+    if part.quantity in problem.keys:
+        return exact.approximate_text(exact.parse(problem.keys[part.quantity].value), 3, 3).replace("-", "−")
+    decimals = re.sub(
+        r"\(?(-?\d+/\d+)\)?", lambda match: exact.approximate_text(exact.parse(match[1]), 3, 3), part.answer
+    )
+    return decimals.replace("-", "−")
+
+
+def answer_tables(papers: Sequence[Paper]) -> list[AnswerTable]:
+    """Every answer of every paper, in as many tables as it takes to fit a page's width."""
+    answers = [
+        {part.label: (answer_text(part), _decimal_of(p, part)) for p in paper.problems for part in p.parts}
+        for paper in papers
+    ]
+    widths: dict[str, int] = {}
+    for own in answers:
+        for label, texts in own.items():
+            widths[label] = max(widths.get(label, 0), 3 + max(map(len, texts)))
+    groups: list[list[str]] = [[]]
+    for label in sorted(widths, key=lambda label: (len(label), label)):
+        if groups[-1] and sum(widths[other] for other in groups[-1]) + widths[label] > _KEY_WIDTH:
+            groups.append([])
+        groups[-1].append(label)
+    rows = list(zip((paper.student.shown for paper in papers), answers, strict=True))
+    return [
+        AnswerTable(labels, [(who, [own.get(label, ("", "")) for label in labels]) for who, own in rows])
+        for labels in groups
+    ]
+
+
+class Viewer:
+    """Makes the views of one assignment, with maths in one dialect."""
+
+    def __init__(self, assignment: Assignment, dialect: Dialect) -> None:
+        self._assignment, self._dialect = assignment, dialect
+        self.words = assignment.bank.wording["sheet"]
+
+    @property
+    def heading(self) -> dict[str, object]:
+        """What every page's template needs."""
+        assignment = self._assignment
+        return {
+            "title": assignment.title,
+            "instructions": assignment.instructions,
+            "rule": precision_rule(assignment.policy, assignment.bank.wording),
+            "paper_size": assignment.paper_size,
+            "words": self.words,
+        }
+
+    def question(self, problem: Problem) -> ProblemView:
+        """The problem as a student first sees it."""
+        working = problem.working() if problem.grid or problem.method.stated else Working({})
+        view = self._statement(problem, working)
+        return view._replace(grid=plot(problem, working, blank=True)) if problem.grid else view
+
+    def solved(self, problem: Problem, own_line: Point | None = None) -> ProblemView:
+        working, assignment = problem.working(), self._assignment
+        view = self._statement(problem, working)
+        phrases, picture = (
+            assignment.bank.entry(problem.kind).phrases,
+            plot(problem, working, own_line=own_line),
+        )
+        return view._replace(
+            parts=[
+                shown._replace(answer=answer_text(part))
+                for shown, part in zip(view.parts, problem.parts, strict=True)
+            ],
+            steps=worked_solution(problem, working, phrases, assignment.policy.precision, self._dialect),
+            plot=picture,
+            has_own_line=bool(picture and picture.own_line),
+        )
+
+    def marked(
+        self, problem: Problem, marks: Sequence[Mark], solutions: bool, comments: dict[str, str] | None = None
+    ) -> ProblemView:
+        view = self.solved(problem, _own_line(problem, marks)) if solutions else self.question(problem)
+        phrases = self._assignment.bank.entry(problem.kind).phrases
+        parts = []
+        for shown, part, mark in zip(view.parts, problem.parts, marks, strict=True):
+            needs_hint = not solutions and mark.status not in (CORRECT, FOLLOW_THROUGH, UNREADABLE)
+            mark_view = MarkView(
+                mark.typed,
+                mark.read_as.replace("-", "−"),
+                mark.status,
+                phrases["verdicts"][mark.status],
+                tidy_score(mark.score),
+                "" if mark.status in (CORRECT, BLANK) and not mark.notes else explain(mark, phrases),
+                hint(part.quantity, phrases) if needs_hint else "",
+                (comments or {}).get(part.label, ""),
+            )
+            parts.append(shown._replace(mark=mark_view))
+        return view._replace(parts=parts, grid=None)
+
+    def worksheet(self, paper: Paper, link: Link | None = None) -> PaperView:
+        return _paper(paper, list(map(self.question, paper.problems)))._replace(link=link)
+
+    def key(self, paper: Paper) -> PaperView:
+        return _paper(paper, list(map(self.solved, paper.problems)))
+
+    def feedback(self, student: StudentMarks, solutions: bool) -> PaperView:
+        comments = {label: ruling.comment for label, ruling in student.overrides.items()}
+        problems = [
+            self.marked(problem, [student.marks[part.label] for part in problem.parts], solutions, comments)
+            for problem in student.paper.problems
+        ]
+        return _paper(student.paper, problems)._replace(score=student.score)
+
+    def _statement(self, problem: Problem, working: Working) -> ProblemView:
+        method, dialect, points = problem.method, self._dialect, tidy_score(problem.points)
+        parts = []
+        for part in problem.parts:
+            asked = method.named[part.quantity]
+            has_symbol = not isinstance(asked, Line | Choice)
+            lead = printing.symbol(f"{asked.symbol} =", dialect) if has_symbol else ""  # type: ignore[union-attr]
+            options = [
+                (letter, words) for letter, (_, words) in zip(ascii_uppercase, part.options, strict=False)
+            ]
+            parts.append(
+                PartView(part.label, part.prompt, part.points, Maths(lead), isinstance(asked, Line), options)
+            )
+        return ProblemView(
+            problem.number,
+            problem.text,
+            self.words["point"] if points == 1 else fill(self.words["points"], {"points": points}),
+            self._tables(problem, method.table),
+            [Maths(printing.stated(item, working, dialect)) for item in method.stated],
+            parts,
+        )
+
+    def _tables(self, problem: Problem, columns: Sequence[Quantity]) -> list[list[DataRow]]:
+        rows = []
+        for column in columns:
+            heading, is_word = problem.headings.get(column.name, ""), column.symbol == "year"
+            symbol = "" if is_word and heading else printing.symbol(column.symbol, self._dialect)
+            rows.append(DataRow(heading, Maths(symbol), problem.data[column.name].replace("-", "−").split()))
+        if not rows:
+            return []
+        length = len(rows[0].cells)
+        across = max(1, _TABLE_WIDTH // (2 + max(len(cell) for row in rows for cell in row.cells)))
+        if length <= across:
+            return [rows]
+        across = -(-length // -(-length // across))  # tables of even length
+        return [
+            [row._replace(cells=row.cells[at : at + across]) for row in rows]
+            for at in range(0, length, across)
+        ]
+
+
+def _paper(paper: Paper, problems: list[ProblemView]) -> PaperView:
+    student = paper.student
+    return PaperView(student.id, student.name, student.section, paper.points, problems)
+
+
+def _own_line(problem: Problem, marks: Sequence[Mark]) -> Point | None:
+    """The slope and intercept that the student gave, unless they were simply right."""
+    read = {part.quantity: mark for part, mark in zip(problem.parts, marks, strict=True) if mark.read_as}
+    line = problem.method.named.get("line")
+    if "line" in read and isinstance(line, Line):
+        used, values = [read["line"]], [n.value for n in read_line(read["line"].read_as, line.letters)[0][:2]]
+    else:
+        used = [read[name] for name in ("slope", "intercept") if name in read]
+        if not isinstance(line, Line) or not used:
+            return None
+        working = problem.working()
+        working = working.pinned(
+            {q: exact.parse(read[q.name].read_as) for q in (line.slope, line.intercept) if q.name in read}
+        )
+        values = [working[line.slope], working[line.intercept]]
+    if all(mark.status == CORRECT for mark in used) or max(map(abs, values)) > 10**100:
+        return None
+    return float(values[0]), float(values[1])

@@ -1,0 +1,27 @@
+"""The teacher's errors. A student's error is a verdict, and ours is any other exception."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+
+class InputError(Exception):
+    """Input that cannot be used. The message names the cause and the remedy."""
+
+
+@contextmanager
+def located(place: object) -> Iterator[None]:
+    """Prefix any InputError raised inside with the file or place that it concerns."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def unknown(what: str, name: object, valid: Iterable[str]) -> InputError:
+    """The error for a misspelt name, with the nearest valid one."""
+    from difflib import get_close_matches
+
+    choices = list(valid)
+    nearest = get_close_matches(str(name).lower(), choices, n=1)
+    advice = f"Did you mean '{nearest[0]}'?" if nearest else f"Use one of: {', '.join(choices)}."
+    return InputError(f"unknown {what} '{name}'. {advice}")

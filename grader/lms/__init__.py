@@ -1,0 +1,1 @@
+"""Question packages and gradebooks for learning management systems."""

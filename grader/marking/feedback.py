@@ -1,0 +1,30 @@
+"""Words a mark for the student. Nothing here gives the answer away."""
+
+from grader.marking.marker import Mark
+from grader.marking.policy import INCORRECT, UNREADABLE, Policy
+from grader.problems.bank import Phrases
+from grader.problems.wording import fill
+
+
+def precision_rule(policy: Policy, phrases: Phrases) -> str:
+    decimals, figures = policy.precision
+    rule = ("exact", "figures", "decimals", "both")[2 * (decimals is not None) + (figures is not None)]
+    sentence = fill(phrases["precision"][rule], {"decimals": decimals, "figures": figures})
+    is_strict = not policy.early_rounding and rule != "exact"
+    return f"{sentence} {phrases['precision']['no-early-rounding']}" if is_strict else sentence
+
+
+def explain(mark: Mark, phrases: Phrases) -> str:
+    """What happened and why, as filled wording."""
+    if mark.status == UNREADABLE:
+        return fill(phrases["unreadable"][mark.mistake or ""], {})
+    named = phrases["mistakes"].get(mark.mistake or "") if mark.status == INCORRECT else None
+    sentence = fill(named or phrases["feedback"][mark.status], {})
+    for note in mark.notes:
+        sentence += " " + fill(phrases["feedback"][note.code], {"value": note.value})
+    return sentence
+
+
+def hint(quantity: str, phrases: Phrases) -> str:
+    hints = phrases["hints"]
+    return fill(hints.get(quantity) or hints["sum" if quantity.startswith("sum_") else "other"], {})

@@ -1,0 +1,125 @@
+"""Works out a problem's keys, and whether its numbers let every named mistake be told apart."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from grader.marking import routes, slips
+from grader.marking.policy import Policy
+from grader.marking.slips import DROPPED_POINT, Attempt, Foresight, Slip
+from grader.maths import exact
+from grader.maths.exact import Exact
+from grader.maths.formula import Quantity, Working
+from grader.maths.precision import Number, Precision
+from grader.problems.kind import Choice, Line, Method, components
+from grader.problems.problem import Key, Problem
+
+
+class Unfair(Exception):
+    """With these numbers a named mistake would earn marks, or look like another."""
+
+
+def precision_for(value: Exact, policy: Policy) -> Precision:
+    """An irrational key cannot always be typed exactly, so it keeps the default precision."""
+    return Precision() if policy.precision.is_exact and exact.is_approximation(value) else policy.precision
+
+
+@cache
+def marked_quantities(
+    method: Method, ask: tuple[str, ...]
+) -> tuple[tuple[Quantity, ...], frozenset[Quantity]]:
+    """The quantities that need a key, and those whose own mistakes are caught where they are typed."""
+    asked = [method.named[name] for name in ask]
+    keyed = tuple(dict.fromkeys(quantity for part in asked for quantity in components(part)))
+    lines_last = {part.slope for part in asked if isinstance(part, Line) and part.intercept in asked}
+    return keyed, frozenset(keyed) - (lines_last - set(asked))
+
+
+def work_out_keys(
+    method: Method, working: Working, ask: tuple[str, ...], policy: Policy, must_be_fair: bool = False
+) -> dict[str, Key]:
+    keyed, answered = marked_quantities(method, ask)
+    foresight = Foresight(method, working)
+    found: list[tuple[Quantity, Precision, Exact, list[tuple[Slip, Attempt]]]] = []
+    for quantity in keyed:
+        value = working[quantity]
+        precision = precision_for(value, policy)
+        foreseen = list(foresight.slips(quantity, answered))
+        is_judged = must_be_fair and not isinstance(quantity, Choice)
+        if is_judged:  # the cheap test first, since many draws fail it
+            _check_distinct(quantity, value, (slip for slip, _ in foreseen), precision)
+        slack: Exact = 0
+        if policy.accepts_early_rounding and quantity.formula and not isinstance(quantity, Choice):
+            slack = routes.slack(quantity.formulas, working, precision)
+            usual = (
+                routes.all_rounded_values(quantity.formulas, working, precision)
+                if slack or not precision.decimals
+                else []
+            )
+            if is_judged and (slack or usual):
+                _check_apart(value, slack, usual, (slip for slip, _ in foreseen), precision)
+            slack = max([slack, *(abs(other - value) for other in usual)])
+        found.append((quantity, precision, slack, [entry for entry in foreseen if entry[0].value != value]))
+
+    keys = {}
+    for quantity, precision, slack, foreseen in found:
+        can_drift = policy.accepts_early_rounding and _follows_a_result(quantity)
+        drifts = [
+            (slip, slips.drift(slip, attempt, precision) if can_drift else 0) for slip, attempt in foreseen
+        ]
+        keys[quantity.name] = Key(
+            str(working[quantity]), slips.billionths(slack), slips.pack(drifts, precision)
+        )
+    return keys
+
+
+@cache
+def _follows_a_result(quantity: Quantity) -> bool:
+    """Whether the taught way to this quantity passes through anything that a student would round."""
+    return quantity.formula is not None and any(
+        parent.may_be_irrational
+        or _follows_a_result(parent)
+        or not (parent.is_column or parent.totalled or parent.never_rounded)
+        for parent in quantity.formula.uses
+    )
+
+
+def _check_distinct(quantity: Quantity, value: Exact, foreseen: Iterable[Slip], precision: Precision) -> None:
+    places = precision.places(value)
+    right = exact.units(value, places)
+    seen: dict[tuple[int, int], Slip] = {}
+    for slip in foreseen:
+        is_own = slip.origin == quantity.name
+        if slip.value == value and not is_own:  # the layout makes it harmless
+            continue
+        slip_places = precision.places(slip.value)
+        units = exact.units(slip.value, slip_places)
+        gap = abs(exact.units(slip.value, places) - right)
+        if gap <= 1 or units % 10 == 0 or not precision.decimals:
+            rounded = exact.shifted(units, -slip_places)
+            typed = Number(rounded, exact.decimal_places(rounded) or 0)  # with its trailing zeros dropped
+            if not gap or precision.accepts(typed, value) or precision.is_coarse(typed, value):
+                raise Unfair
+        twin = seen.setdefault((units, slip_places), slip)
+        if is_own and twin.code != slip.code:
+            raise Unfair
+        if slip.code == DROPPED_POINT and twin.code != slip.code and twin.origin == quantity.name:
+            raise Unfair
+
+
+def _check_apart(
+    value: Exact, slack: Exact, usual: Sequence[Exact], foreseen: Iterable[Slip], precision: Precision
+) -> None:
+    """No slip may lie where early rounding could lead."""
+    places = precision.places(value)
+    low, high = exact.units(value - slack, places), exact.units(value + slack, places)
+    rounded = [exact.units(other, places) for other in usual]
+    for slip in foreseen:
+        units = exact.units(slip.value, places)
+        if slip.value != value and (low <= units <= high or units in rounded):
+            raise Unfair
+
+
+def with_keys(problem: Problem, policy: Policy) -> Problem:
+    """A problem from a student's own file, with the keys that the file leaves out."""
+    ask = tuple(part.quantity for part in problem.parts)
+    return problem._replace(keys=work_out_keys(problem.method, problem.working(), ask, policy))

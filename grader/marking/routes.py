@@ -1,0 +1,202 @@
+"""Early rounding: the values that a right method reaches when earlier results are rounded."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from itertools import product
+from typing import NamedTuple
+
+from grader.maths import exact
+from grader.maths.exact import Exact
+from grader.maths.formula import Formula, Quantity, Value, Working
+from grader.maths.precision import Number, Precision
+
+# How many places beyond the required precision each result may keep; None leaves it unrounded.
+Levels = tuple[int | None, ...]
+
+_PASSES: tuple[Levels, ...] = ((0,), (1,), (2,), (3,), (None, 0), (None, 1), (None, 0, 1, 2, 3, 4, 5))
+_MAX_COMBINATIONS = 2000  # for the last step of a route; earlier steps get a tenth of it
+_MARGIN = Fraction(3, 2)  # on the first-order estimate of how far rounding can move a value
+_UNBOUNDED = 10**9
+
+
+class Route(NamedTuple):
+    value: Exact
+    carried: Mapping[Quantity, Value]  # the rounded values that went into the last step
+
+
+def _is_start(quantity: Quantity, working: Working) -> bool:
+    return quantity.formula is None or quantity in working.pins
+
+
+def _rounded(
+    quantity: Quantity, value: Value, precision: Precision, extra: int, totals: bool = False
+) -> Value:
+    """The value as a student might carry it on. Whole totals are rounded only if `totals`."""
+    if quantity.never_rounded:
+        return value
+    if quantity.formula is None:
+        is_awkward = not quantity.is_column and exact.decimal_places(value) is None
+        return precision.round(value, extra) if is_awkward else value
+    if quantity.is_column:
+        return tuple([cell if cell.denominator == 1 else precision.round(cell, extra) for cell in value])
+    if value.denominator == 1 and (precision.decimals is not None or (quantity.totalled and not totals)):
+        return value
+    return precision.round(value, extra)
+
+
+class RoundedWorking(Working):
+    """The working of a student who rounds every result to the required precision."""
+
+    __slots__ = ("_exact", "_precision")
+
+    def __init__(self, working: Working, precision: Precision) -> None:
+        super().__init__(working.givens)
+        self._exact, self._precision = working, precision
+
+    def __missing__(self, quantity: Quantity) -> Value:
+        formula = quantity.formula
+        if (
+            formula is None
+            or quantity in self._exact.pins
+            or all(self[parent] is self._exact[parent] for parent in formula.uses)
+        ):
+            value = self._exact[quantity]
+        else:
+            value = formula.evaluate(self)
+        carried = _rounded(quantity, value, self._precision, 0, totals=True)
+        self[quantity] = value if carried == value else carried
+        return self[quantity]
+
+
+def slack(formulas: Sequence[Formula], working: Working, precision: Precision) -> Exact:
+    """How far early rounding could move the result. It only saves a search; it grants no tolerance."""
+    errors: dict[Quantity, Exact] = {}
+
+    def error(quantity: Quantity) -> Exact:
+        if quantity not in errors:
+            value = working[quantity]
+            drift = 0 if _is_start(quantity, working) else max(map(spread, quantity.formulas))
+            if (drift and not quantity.never_rounded) or _rounded(quantity, value, precision, 0) != value:
+                size = max(map(abs, value)) if quantity.is_column else value
+                drift += exact.shifted(5, -precision.places(size) - 1)
+            errors[quantity] = drift
+        return errors[quantity]
+
+    def spread(formula: Formula) -> Exact:
+        try:
+            moving = [parent for parent in formula.uses if error(parent)]
+            centre = formula.evaluate(working) if moving else 0
+        except ArithmeticError:  # a route that this data rules out
+            return 0
+        return sum(_moved(formula, centre, working, parent, errors[parent]) for parent in moving)
+
+    return _MARGIN * widest if (widest := max(map(spread, formulas))) else 0
+
+
+def _moved(formula: Formula, centre: Value, working: Working, parent: Quantity, error: Exact) -> Exact:
+    value = working[parent]
+    working[parent] = tuple([cell + error for cell in value]) if parent.is_column else value + error
+    try:
+        moved = formula.evaluate(working)
+    except ArithmeticError:
+        return _UNBOUNDED
+    finally:
+        working[parent] = value
+    gap: Exact = (
+        max(abs(a - b) for a, b in zip(moved, centre, strict=True))
+        if formula.is_column
+        else abs(moved - centre)
+    )
+    return exact.rounded(gap, 15) if exact.is_approximation(gap) else gap
+
+
+def _first_few(options: list[list[Value]], most: int) -> list[list[Value]]:
+    """Shorten the longest lists, whose ends are the least likely, until few combinations remain."""
+    while True:
+        combinations = 1
+        for values in options:
+            combinations *= len(values)
+        if combinations <= most:
+            return options
+        longest = max(range(len(options)), key=lambda index: len(options[index]))
+        options[longest] = options[longest][: len(options[longest]) * 4 // 5]
+
+
+def _routes(
+    formulas: Sequence[Formula], working: Working, precision: Precision, levels: Levels
+) -> Iterator[Route]:
+    known: dict[Quantity, list[Value]] = {}
+    trial = Working(working.givens)
+
+    def carried(quantity: Quantity) -> list[Value]:
+        if quantity not in known:
+            if _is_start(quantity, working):
+                values = [working[quantity]]
+            else:
+                values = [route.value for route in results(quantity.formulas, _MAX_COMBINATIONS // 10)]
+            known[quantity] = list(
+                dict.fromkeys(
+                    value if level is None else _rounded(quantity, value, precision, level)
+                    for value in dict.fromkeys(values)
+                    for level in levels
+                )
+            )
+        return known[quantity]
+
+    def results(formulas: Sequence[Formula], most: int) -> Iterator[Route]:
+        for formula in formulas:
+            try:
+                options = [carried(parent) for parent in formula.uses]
+            except ArithmeticError:  # a route that this data rules out
+                continue
+            for values in product(*_first_few(options, most)):
+                inputs = dict(zip(formula.uses, values, strict=True))
+                trial.update(inputs)
+                try:
+                    yield Route(formula.evaluate(trial), inputs)
+                except ArithmeticError:
+                    continue
+
+    return results(formulas, _MAX_COMBINATIONS)
+
+
+def _all_rounded(formulas: Sequence[Formula], working: Working, precision: Precision) -> Iterator[Route]:
+    rounded = RoundedWorking(working, precision)
+    for formula in formulas:
+        try:
+            yield Route(formula.evaluate(rounded), {parent: rounded[parent] for parent in formula.uses})
+        except ArithmeticError:
+            continue
+
+
+def all_rounded_values(formulas: Sequence[Formula], working: Working, precision: Precision) -> list[Exact]:
+    return [route.value for route in _all_rounded(formulas, working, precision)]
+
+
+def early_routes(formulas: Sequence[Formula], working: Working, precision: Precision) -> Iterator[Route]:
+    """Every route that the marker tries, the commonest first."""
+    yield from _all_rounded(formulas, working, precision)
+    for levels in _PASSES:
+        yield from _routes(formulas, working, precision, levels)
+
+
+def route_to(
+    typed: Number, formulas: Sequence[Formula], working: Working, precision: Precision
+) -> Route | None:
+    """A route, rounding early, that ends in the typed value."""
+    centres = []
+    for formula in formulas:
+        with suppress(ArithmeticError):
+            centres.append(formula.evaluate(working))
+    reach = slack(formulas, working, precision)
+    if any(
+        abs(typed.value - centre) <= reach + exact.shifted(1, -precision.places(centre)) for centre in centres
+    ):
+        routes = early_routes(formulas, working, precision)
+    else:
+        routes = _all_rounded(formulas, working, precision)
+    for value, inputs in routes:
+        if precision.accepts(typed, value):
+            return Route(value, {q: v for q, v in inputs.items() if not q.is_column and v != working[q]})
+    return None

@@ -1,0 +1,1 @@
+"""Exact values, rounding, and formulas that can be evaluated and printed."""

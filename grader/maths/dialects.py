@@ -1,0 +1,106 @@
+"""How each output language writes the pieces of a formula."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from html import escape
+
+
+@dataclass(frozen=True, eq=False)
+class Dialect:
+    """Format strings, one for each piece. A flat dialect has no stacked fractions."""
+
+    letter: str
+    word: Callable[[str], str]
+    number: str
+    operator: str
+    minus: str
+    negative: str
+    times: str
+    joined: str
+    row: str
+    brackets: str
+    bars: str
+    fraction: str
+    root: str
+    superscript: str
+    subscript: str
+    accents: Mapping[str, str]
+    flat: bool = False
+    abbreviates: bool = True  # prints a very long fraction as a decimal
+
+
+HAT, BAR = "\u0302", "\u0304"
+
+MATHML = Dialect(
+    letter="<mi>{}</mi>",
+    word=lambda word: (
+        f'<mi mathvariant="normal">{escape(word)}</mi>'
+        if len(word) == 1
+        else f'<mi>{escape(word)}</mi><mspace width="0.12em"></mspace>'
+    ),
+    number="<mn>{}</mn>",
+    operator="<mo>{}</mo>",
+    minus="−",
+    negative='<mrow><mo form="prefix">−</mo>{}</mrow>',
+    times="<mo>×</mo>",
+    joined="",
+    row="<mrow>{}</mrow>",
+    brackets="<mrow><mo>(</mo>{}<mo>)</mo></mrow>",
+    bars="<mrow><mo>|</mo>{}<mo>|</mo></mrow>",
+    fraction="<mfrac><mrow>{}</mrow><mrow>{}</mrow></mfrac>",
+    root="<msqrt>{}</msqrt>",
+    superscript="<msup><mrow>{}</mrow><mrow>{}</mrow></msup>",
+    subscript="<msub><mrow>{}</mrow><mrow>{}</mrow></msub>",
+    accents={
+        HAT: '<mover accent="true">{}<mo stretchy="false">ˆ</mo></mover>',
+        BAR: '<mover accent="true">{}<mo stretchy="false">¯</mo></mover>',
+    },
+)
+
+
+def typst_string(text: str) -> str:
+    """Any text as a Typst string literal, in which nothing is markup."""
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
+
+
+TYPST = Dialect(
+    letter="{}",
+    word=lambda word: word if word in ("Σ", "Δ", "log", "ln") else typst_string(word),
+    number="{}",
+    operator=" {} ",
+    minus="-",
+    negative="-{}",
+    times=" times ",
+    joined=" ",
+    row="{}",
+    brackets="({})",
+    bars="abs({})",
+    fraction="frac({}, {})",
+    root="sqrt({})",
+    superscript="{}^({})",
+    subscript="{}_({})",
+    accents={HAT: "hat({})", BAR: "macron({})"},
+)
+
+PLAIN = Dialect(
+    letter="{}",
+    word=lambda word: f"{word} " if word in ("log", "ln") else word,
+    number="{}",
+    operator=" {} ",
+    minus="-",
+    negative="-{}",
+    times=" × ",
+    joined="",
+    row="{}",
+    brackets="({})",
+    bars="|{}|",
+    fraction="{}/{}",
+    root="√({})",
+    superscript="{}^{}",
+    subscript="{}{}",
+    accents={HAT: "{}" + HAT, BAR: "{}" + BAR},
+    flat=True,
+)
+
+# What a student would type: it reads back as the same value.
+TYPED = replace(PLAIN, abbreviates=False)

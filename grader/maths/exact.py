@@ -1,0 +1,161 @@
+"""Exact values: rounding, and their text.
+
+A value is an int or a Fraction. An irrational one is a Fraction good to DIGITS significant
+figures, far more than any verdict can depend on.
+"""
+
+from decimal import Context, Decimal
+from fractions import Fraction
+from math import isqrt
+
+Exact = int | Fraction
+
+DIGITS = 50
+_CONTEXT = Context(prec=DIGITS)
+_AGREEMENT = 10**36  # irrational values that agree to this many parts are the same value
+_LONG = 10**24  # only an approximation has a denominator this large
+
+
+def ratio(top: Exact, bottom: Exact) -> Exact:
+    """top / bottom, as an int where it is whole, since ints are far quicker."""
+    value = Fraction(top, bottom)
+    return value.numerator if value.denominator == 1 else value
+
+
+def parse(text: str) -> Exact:
+    """Read text that this module wrote."""
+    if "/" in text:
+        top, bottom = text.split("/")
+        return Fraction(int(top), int(bottom))
+    if "." in text:
+        return Fraction(int(text.replace(".", "")), 10 ** (len(text) - text.index(".") - 1))
+    return int(text)
+
+
+def shifted(value: Exact, places: int) -> Exact:
+    """value × 10^places."""
+    return ratio(value * 10**places, 1) if places >= 0 else ratio(value, 10**-places)
+
+
+def magnitude(value: Exact) -> int:
+    """The power of ten of the first significant digit; 0 for zero."""
+    top, bottom = value.as_integer_ratio()
+    top = abs(top)
+    if top == 0:
+        return 0
+    if top >= bottom:
+        return len(str(top // bottom)) - 1
+    return -len(str((bottom - 1) // top))
+
+
+def scaled(value: Exact, places: int) -> tuple[int, int]:
+    """The numerator and denominator of value × 10^places, unreduced."""
+    top, bottom = value.as_integer_ratio()
+    return (top * 10**places, bottom) if places >= 0 else (top, bottom * 10**-places)
+
+
+def units(value: Exact, places: int) -> int:
+    """The value in units of the last decimal place, rounded half away from zero."""
+    top, bottom = scaled(value, places)
+    size = (2 * abs(top) + bottom) // (2 * bottom)
+    return size if top >= 0 else -size
+
+
+def rounded(value: Exact, places: int) -> Exact:
+    if places >= 0 and 10**places % value.denominator == 0:
+        return value
+    return shifted(units(value, places), -places)
+
+
+def decimal_places(value: Exact, most: int = 20) -> int | None:
+    """The length of the value's decimal expansion, if it ends within `most` places."""
+    bottom = value.denominator
+    if 10**most % bottom:
+        return None
+    return next(places for places in range(most + 1) if 10**places % bottom == 0)
+
+
+def decimal_text(value: Exact, places: int) -> str:
+    count = units(value, places)
+    if places <= 0:
+        return str(count * 10**-places)
+    digits = str(abs(count)).zfill(places + 1)
+    return f"{'-' if count < 0 else ''}{digits[:-places]}.{digits[-places:]}"
+
+
+def text(value: Exact) -> str:
+    """The value exactly: a decimal where that ends soon enough, else a fraction."""
+    if value.denominator == 1:
+        return str(value)
+    places = decimal_places(value)
+    if places is None:
+        return str(value)
+    decimal = decimal_text(value, places)
+    return decimal if places <= 8 or len(decimal) <= len(str(value)) else str(value)
+
+
+def approximate_text(value: Exact, figures: int = 5, places: int = 2) -> str:
+    """A decimal with at least so many significant figures and decimal places."""
+    return decimal_text(value, max(places, figures - 1 - magnitude(value)))
+
+
+def is_printable(value: Exact) -> bool:
+    """Whether the exact value is short enough for a person to read."""
+    return value.denominator < 10**7 or decimal_places(value, 12) is not None
+
+
+def is_approximation(value: Exact) -> bool:
+    return value.denominator >= _LONG
+
+
+def readable_text(value: Exact) -> str:
+    return text(value) if is_printable(value) else approximate_text(value, 6)
+
+
+def same(first: Exact, second: Exact) -> bool:
+    """Equality that also holds between two approximations of one irrational value."""
+    if first == second:
+        return True
+    if first.denominator < _LONG and second.denominator < _LONG:
+        return False
+    return abs(first - second) * _AGREEMENT <= max(abs(first), abs(second))
+
+
+def settled(value: Exact) -> Exact:
+    """The rational that an approximation stands for, such as (√2)², or else the approximation."""
+    if value.denominator < _LONG:
+        return value
+    simple = Fraction(value).limit_denominator(10**14)
+    return ratio(simple, 1) if same(simple, value) else value
+
+
+def _decimal(value: Exact) -> Decimal:
+    return _CONTEXT.divide(value.numerator, value.denominator)
+
+
+def square_root(value: Exact) -> Exact:
+    top, bottom = value.as_integer_ratio()
+    if top < 0:
+        raise ArithmeticError("the root of a negative number")
+    root = isqrt(top * bottom)
+    return ratio(root, bottom) if root * root == top * bottom else Fraction(_CONTEXT.sqrt(_decimal(value)))
+
+
+def logarithm(value: Exact) -> Exact:
+    """The logarithm to base 10."""
+    if value <= 0:
+        raise ArithmeticError("the logarithm of a number that is not positive")
+    return Fraction(_CONTEXT.log10(_decimal(value)))
+
+
+def power(base: Exact, exponent: Exact) -> Exact:
+    if base and abs(exponent * (magnitude(base) or 1)) > 2000:
+        raise OverflowError("a power too large to work with")
+    if exponent.denominator == 1 and base.denominator < _LONG:
+        return ratio(Fraction(base) ** exponent.numerator, 1)
+    if exponent == Fraction(1, 2):
+        return square_root(base)
+    return Fraction(_CONTEXT.power(_decimal(base), _decimal(exponent)))
+
+
+E = Fraction(_CONTEXT.exp(1))

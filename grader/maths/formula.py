@@ -1,0 +1,315 @@
+"""Formulas: written once with Python's operators, then evaluated or printed."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import count as counter
+from itertools import repeat
+from typing import Any, NamedTuple
+
+from grader.maths import exact
+from grader.maths.exact import Exact
+
+# A number, or a tuple of numbers for a column. The number type is the Arithmetic's.
+Value = Any
+
+
+class Arithmetic(NamedTuple):
+    """The operations that differ between number types."""
+
+    divide: Callable[[Value, Value], Value]
+    sqrt: Callable[[Value], Value]
+    log: Callable[[Value], Value]
+    power: Callable[[Value, Value], Value]
+    settle: Callable[[Value], Value]
+
+
+FRACTIONS = Arithmetic(exact.ratio, exact.square_root, exact.logarithm, exact.power, exact.settled)
+
+_ELEMENTWISE: dict[str, Callable[..., Value]] = {
+    "add": operator.add,
+    "subtract": operator.sub,
+    "multiply": operator.mul,
+    "negate": operator.neg,
+    "raise": operator.pow,
+    "abs": abs,
+    "sign": lambda value: 1 if value > 0 else -1 if value < 0 else 0,
+    "if_less": lambda left, right, then, otherwise: then if left < right else otherwise,
+}
+_COLUMN_TO_NUMBER: dict[str, Callable[..., Value]] = {
+    "total": sum,  # shown at the foot of its column
+    "sum": sum,  # shown as a step, with no table
+    "count": len,
+    "least": min,
+    "greatest": max,
+    "item": operator.getitem,
+}
+_COLUMN_TO_COLUMN: dict[str, Callable[..., Value]] = {
+    "without": lambda column, row: column[:row] + column[row + 1 :],
+    "replaced": lambda column, row, value: (*column[:row], value, *column[row + 1 :]),
+}
+
+
+_next_order = counter().__next__
+
+
+class Formula:
+    """An expression in quantities. Arithmetic on a column acts on each of its rows."""
+
+    is_column: bool = False
+
+    @cached_property
+    def evaluate(self) -> Callable[[Working], Value]:
+        return self._compiled()
+
+    @cached_property
+    def uses(self) -> tuple[Quantity, ...]:
+        """The quantities that appear in the formula, left to right."""
+        return tuple(dict.fromkeys(node for node in self.nodes() if isinstance(node, Quantity)))
+
+    def nodes(self) -> Iterator[Formula]:
+        yield self
+
+    def _compiled(self) -> Callable[[Working], Value]:
+        raise NotImplementedError
+
+    def __add__(self, other: Operand) -> Formula:
+        return apply("add", self, other)
+
+    def __radd__(self, other: Operand) -> Formula:
+        return apply("add", other, self)
+
+    def __sub__(self, other: Operand) -> Formula:
+        return apply("subtract", self, other)
+
+    def __rsub__(self, other: Operand) -> Formula:
+        return apply("subtract", other, self)
+
+    def __mul__(self, other: Operand) -> Formula:
+        return apply("multiply", self, other)
+
+    def __rmul__(self, other: Operand) -> Formula:
+        return apply("multiply", other, self)
+
+    def __truediv__(self, other: Operand) -> Formula:
+        return apply("divide", self, other)
+
+    def __rtruediv__(self, other: Operand) -> Formula:
+        return apply("divide", other, self)
+
+    def __neg__(self) -> Formula:
+        return apply("negate", self)
+
+    def __abs__(self) -> Formula:
+        return apply("abs", self)
+
+    def __pow__(self, other: Operand) -> Formula:
+        return apply("raise" if isinstance(other, int) and other > 0 else "power", self, other)
+
+    def __rpow__(self, other: Operand) -> Formula:
+        return apply("power", other, self)
+
+
+Operand = Formula | Exact
+
+
+@dataclass(frozen=True, eq=False)
+class Constant(Formula):
+    value: Exact
+
+    def _compiled(self) -> Callable[[Working], Value]:
+        value = self.value
+        return lambda working: value
+
+
+@dataclass(frozen=True, eq=False)
+class Operation(Formula):
+    name: str
+    operands: tuple[Formula, ...]
+    is_column: bool = False
+
+    def nodes(self) -> Iterator[Formula]:
+        yield self
+        for operand in self.operands:
+            yield from operand.nodes()
+
+    def _compiled(self) -> Callable[[Working], Value]:
+        name = self.name
+        operands = [operand.evaluate for operand in self.operands]
+        fixed = _ELEMENTWISE.get(name) or _COLUMN_TO_NUMBER.get(name) or _COLUMN_TO_COLUMN.get(name)
+        if self.is_column and name not in _COLUMN_TO_COLUMN:
+            rows = [o.evaluate if o.is_column else _repeated(o.evaluate) for o in self.operands]
+            return lambda w: tuple(map(fixed or getattr(w.arithmetic, name), *[row(w) for row in rows]))
+        if fixed is None:
+            return lambda w: getattr(w.arithmetic, name)(*[operand(w) for operand in operands])
+        if len(operands) == 2:  # most nodes: worth a call with no list
+            left, right = operands
+            return lambda w: fixed(left(w), right(w))
+        return lambda w: fixed(*[operand(w) for operand in operands])
+
+
+def _repeated(evaluate: Callable[[Working], Value]) -> Callable[[Working], Value]:
+    return lambda working: repeat(evaluate(working))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Quantity(Formula):
+    """A named value: given, or defined by a formula over earlier quantities."""
+
+    name: str
+    symbol: str
+    formula: Formula | None = None
+    routes: tuple[Formula, ...] = ()  # other right ways to it, which round differently
+    is_column: bool = False
+    never_rounded: bool = False  # a count or a year
+    zero_removes_work: bool = False  # answering 0 earns no follow-through
+    hidden: bool = False  # left out of the worked solution
+    shown_with: tuple[Equation, ...] = ()  # equations that a worked solution of it must include
+    order: int = field(default_factory=_next_order)  # work is shown and marked in the order defined
+
+    def __repr__(self) -> str:
+        return self.name
+
+    @cached_property
+    def formulas(self) -> tuple[Formula, ...]:
+        return (self.formula, *self.routes) if self.formula else ()
+
+    @cached_property
+    def ancestors(self) -> frozenset[Quantity]:
+        """Every quantity that this one is worked out from, by any route."""
+        parents = {parent for formula in self.formulas for parent in formula.uses}
+        return frozenset(parents).union(*(parent.ancestors for parent in parents))
+
+    @cached_property
+    def may_be_irrational(self) -> bool:
+        return self.formula is not None and any(
+            node.may_be_irrational
+            if isinstance(node, Quantity)
+            else isinstance(node, Operation) and node.name in ("sqrt", "log", "power")
+            for node in self.formula.nodes()
+        )
+
+    @cached_property
+    def totalled(self) -> Quantity | None:
+        """The column that this quantity is the total of, if it is a total."""
+        is_total = isinstance(self.formula, Operation) and self.formula.name == "total"
+        return self.formula.uses[0] if self.formula and is_total else None
+
+    def _compiled(self) -> Callable[[Working], Value]:
+        return operator.itemgetter(self)
+
+
+class Unknown(Quantity):
+    """A letter that stays a letter in an equation, such as the x of y = mx + b."""
+
+
+@dataclass(frozen=True, eq=False)
+class Equation:
+    name: str
+    left: Formula
+    right: Formula
+    order: int = field(default_factory=_next_order, kw_only=True)
+
+    @cached_property
+    def variable(self) -> Unknown:
+        """The letter on the right of a curve such as y = a·bˣ."""
+        return next(quantity for quantity in self.right.uses if isinstance(quantity, Unknown))
+
+    @cached_property
+    def uses(self) -> tuple[Quantity, ...]:
+        return tuple(q for q in (*self.left.uses, *self.right.uses) if not isinstance(q, Unknown))
+
+
+class Working(dict[Quantity, Value]):
+    """The value of each quantity for one set of givens, worked out when first asked for."""
+
+    __slots__ = ("arithmetic", "givens", "pins")
+
+    def __init__(self, givens: Mapping[str, Value], arithmetic: Arithmetic = FRACTIONS) -> None:
+        self.givens = givens
+        self.arithmetic = arithmetic
+        self.pins: frozenset[Quantity] = frozenset()
+
+    def __missing__(self, quantity: Quantity) -> Value:
+        if quantity.formula is None:
+            value = self.givens[quantity.name]
+        else:
+            value = quantity.formula.evaluate(self)
+            if quantity.may_be_irrational and not quantity.is_column:
+                value = self.arithmetic.settle(value)
+        self[quantity] = value
+        return value
+
+    def pinned(self, pins: Mapping[Quantity, Value]) -> Working:
+        """This working with some values replaced, and all that follows from them to be redone."""
+        other = Working(self.givens, self.arithmetic)
+        changed = frozenset(pins)
+        other.pins = self.pins | changed
+        other.update({q: v for q, v in self.items() if q in self.pins or changed.isdisjoint(q.ancestors)})
+        other.update(pins)
+        return other
+
+
+def formula_of(operand: Operand) -> Formula:
+    return operand if isinstance(operand, Formula) else Constant(operand)
+
+
+def apply(name: str, *operands: Operand) -> Formula:
+    formulas = tuple(map(formula_of, operands))
+    is_column = name not in _COLUMN_TO_NUMBER and any(formula.is_column for formula in formulas)
+    return Operation(name, formulas, is_column)
+
+
+def with_value(formula: Formula, letter: Unknown, value: Formula) -> Formula:
+    """The formula with something put in place of one of its letters."""
+    if isinstance(formula, Operation):
+        return apply(formula.name, *(with_value(operand, letter, value) for operand in formula.operands))
+    return value if formula is letter else formula
+
+
+def given(name: str, symbol: str = "") -> Quantity:
+    return Quantity(name, symbol or name)
+
+
+def column(name: str, symbol: str = "") -> Quantity:
+    """A given column of the data table."""
+    return Quantity(name, symbol or name, is_column=True)
+
+
+def unknown(letter: str) -> Unknown:
+    return Unknown(letter, letter)
+
+
+def step(name: str, symbol: str, formula: Operand, *routes: Formula, **traits: Any) -> Quantity:
+    """A quantity that is worked out. `traits` are the optional fields of Quantity."""
+    formula = formula_of(formula)
+    return Quantity(name, symbol, formula, routes, formula.is_column, **traits)
+
+
+def total(name: str, symbol: str, term: Formula) -> Quantity:
+    """The total of `term` over the rows. The term becomes a column of the worked table."""
+    terms = term if isinstance(term, Quantity) else step(f"{name}_terms", symbol, term)
+    return step(name, f"Σ{symbol}", apply("total", terms))
+
+
+def count(rows: Quantity) -> Quantity:
+    return step("n", "n", apply("count", rows), never_rounded=True)
+
+
+def item(rows: Quantity, row: int) -> Formula:
+    return apply("item", rows, row)
+
+
+def sqrt(value: Operand) -> Formula:
+    return apply("sqrt", value)
+
+
+def log(value: Operand) -> Formula:
+    return apply("log", value)
+
+
+def if_less(left: Operand, right: Operand, then: Operand, otherwise: Operand) -> Formula:
+    return apply("if_less", left, right, then, otherwise)

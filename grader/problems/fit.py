@@ -1,0 +1,254 @@
+"""The least-squares line as quantities and mistakes, for any kind to build on."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from grader.answers.lines import Letters
+from grader.maths.exact import Exact
+from grader.maths.formula import (
+    Equation,
+    Formula,
+    Quantity,
+    Working,
+    column,
+    count,
+    given,
+    item,
+    sqrt,
+    step,
+    total,
+    unknown,
+)
+from grader.problems.kind import Askable, Line, Mistake, Style
+
+
+class Totals(NamedTuple):
+    x: Quantity
+    y: Quantity
+    xy: Quantity
+    xx: Quantity
+    yy: Quantity
+    n: Quantity
+
+    @property
+    def stated(self) -> tuple[Quantity, ...]:
+        """Those that the line needs, in the order that a problem gives them."""
+        return self.n, self.x, self.y, self.xx, self.xy
+
+
+class Fit(NamedTuple):
+    totals: Totals
+    mean_x: Quantity
+    mean_y: Quantity
+    s_xy: Quantity
+    s_xx: Quantity
+    s_yy: Quantity
+    slope: Quantity
+    intercept: Quantity
+    line: Line
+    r: Quantity
+    r2: Quantity
+    normal_equations: tuple[Line, Line]
+    mistakes: tuple[Mistake, ...]
+
+    @property
+    def askable(self) -> tuple[Askable, ...]:
+        sums = (quantity for quantity in self.totals[:5] if quantity.formula)
+        spreads = (self.mean_x, self.mean_y, self.s_xy, self.s_xx, self.s_yy)
+        return (
+            *sums,
+            *spreads,
+            *self.normal_equations,
+            self.slope,
+            self.intercept,
+            self.line,
+            self.r,
+            self.r2,
+        )
+
+    def mistakes_named(self, *codes: str) -> list[Mistake]:
+        return [mistake for mistake in self.mistakes if mistake.code in codes]
+
+
+def totals_of(x: Quantity, y: Quantity, names: str = "xy") -> Totals:
+    """The column totals, named sum_x, sum_xy and so on after the two letters of `names`."""
+    first, second = names
+    product = "".join(sorted((x.symbol, y.symbol), key=str.lower))
+    return Totals(
+        total(f"sum_{first}", x.symbol, x),
+        total(f"sum_{second}", y.symbol, y),
+        total(f"sum_{''.join(sorted(names))}", product, x * y),
+        total(f"sum_{first * 2}", f"{x.symbol}²", x**2),
+        total(f"sum_{second * 2}", f"{y.symbol}²", y**2),
+        count(y),
+    )
+
+
+def line_of(
+    name: str, slope: Quantity, intercept: Quantity, style: Style, letters: Letters, **more: object
+) -> Line:
+    """The line's equation, written in the course's notation."""
+    variable = unknown(letters.variable)
+    response = unknown(letters.response + ("" if style.slope_first else "\u0302"))
+    right = slope * variable + intercept if style.slope_first else intercept + slope * variable
+    return Line(name, response, right, slope, intercept, letters, **more)  # type: ignore[arg-type]
+
+
+def _normal_equations(totals: Totals, letters: Letters, suffix: str) -> tuple[Line, Line]:
+    """Each is a linear equation in the two coefficients, so it is marked as a line is."""
+    sum_x, sum_y, sum_xy, sum_xx, _, n = totals
+    a, b = unknown(letters.intercept), unknown(letters.slope)
+
+    def equation(
+        name: str, left: Quantity, right: Formula, solved: Letters, other: Quantity, by: Quantity
+    ) -> Line:
+        slope = step(f"{name}_slope", "", -other / by, hidden=True, never_rounded=True)
+        intercept = step(f"{name}_intercept", "", left / by, hidden=True, never_rounded=True)
+        return Line(name, left, right, slope, intercept, solved)
+
+    return (
+        equation(f"normal_1{suffix}", sum_y, n * a + b * sum_x, Letters(a.name, b.name, "", ""), sum_x, n),
+        equation(
+            f"normal_2{suffix}",
+            sum_xy,
+            a * sum_x + b * sum_xx,
+            Letters(b.name, a.name, "", ""),
+            sum_x,
+            sum_xx,
+        ),
+    )
+
+
+def fit_totals(
+    totals: Totals,
+    style: Style,
+    letters: Letters | None = None,
+    suffix: str = "",
+    mark: str = "",
+    decoding: tuple[Quantity, Quantity] | None = None,
+) -> Fit:
+    """The line from its totals. A second fit in one problem needs a `suffix` and a `mark` such as ′."""
+    letters = letters or style.letters
+    sum_x, sum_y, sum_xy, sum_xx, sum_yy, n = totals
+    x, y = letters.variable, letters.response
+    x_name, y_name = (quantity.name.split("_")[1] for quantity in (sum_x, sum_y))
+    mean_x = step(f"mean_{x_name}{suffix}", f"{x}\u0304{mark}", sum_x / n)
+    mean_y = step(f"mean_{y_name}{suffix}", f"{y}\u0304{mark}", sum_y / n)
+    s_xy = step(f"s_xy{suffix}", f"S{mark}_{''.join(sorted(x + y.lower()))}", sum_xy - sum_x * sum_y / n)
+    s_xx = step(f"s_{x_name * 2}{suffix}", f"S{mark}_{x * 2}", sum_xx - sum_x**2 / n)
+    s_yy = step(f"s_{y_name * 2}{suffix}", f"S{mark}_{y.lower() * 2}", sum_yy - sum_y**2 / n)
+    normal_equations = _normal_equations(totals, letters, suffix)
+
+    def taught_first(from_totals: Formula, from_spreads: Formula) -> tuple[Formula, Formula]:
+        return (from_spreads, from_totals) if style.approach == "sxx" else (from_totals, from_spreads)
+
+    top, bottom, y_bottom = n * sum_xy - sum_x * sum_y, n * sum_xx - sum_x**2, n * sum_yy - sum_y**2
+    by_normal_equations = style.approach == "normal-equations"
+    first, second = normal_equations
+    eliminated = (second.intercept + second.slope * first.intercept) / (1 - first.slope * second.slope)
+    slope = step(
+        f"slope{suffix}",
+        letters.slope + mark,
+        *taught_first(top / bottom, s_xy / s_xx),
+        *([eliminated] if by_normal_equations else []),
+        zero_removes_work=True,
+        shown_with=normal_equations if by_normal_equations else (),
+    )
+    intercept = step(
+        f"intercept{suffix}",
+        letters.intercept + mark,
+        *taught_first((sum_y - slope * sum_x) / n, mean_y - slope * mean_x),
+        *(
+            [first.intercept + first.slope * slope, (slope - second.intercept) / second.slope]
+            if by_normal_equations
+            else []
+        ),
+    )
+    line = line_of(
+        f"line{suffix}", slope, intercept, style, letters, through=(mean_x, mean_y), decoding=decoding
+    )
+    r = step(f"r{suffix}", "r", *taught_first(top / sqrt(bottom * y_bottom), s_xy / sqrt(s_xx * s_yy)))
+    r2 = step(f"r2{suffix}", "r²", r**2, s_xy**2 / (s_xx * s_yy))
+    mistakes = (
+        Mistake("x-on-y", slope, top / y_bottom),
+        Mistake("upside-down", slope, 1 / slope),
+        Mistake("no-centring", slope, sum_xy / sum_xx, unless_zero=sum_x),
+        Mistake("missing-n", slope, (sum_xy - sum_x * sum_y) / (sum_xx - sum_x**2), unless_zero=sum_x),
+        Mistake("square-confusion", slope, top / (n * sum_xx - sum_xx)),
+        Mistake("square-confusion", slope, top / (n * sum_x**2 - sum_x**2)),
+        Mistake("square-confusion", slope, top / (n * sum_x**2 - sum_xx)),
+        Mistake("square-confusion", sum_xx, sum_x**2, carries=False),
+        Mistake("square-confusion", s_xx, sum_xx - sum_xx / n, carries=False),
+        Mistake("product-of-totals", sum_xy, sum_x * sum_y, carries=False),
+        Mistake("missing-n", s_xy, sum_xy - sum_x * sum_y, unless_zero=sum_x, carries=False),
+        Mistake("missing-n", s_xx, sum_xx - sum_x**2, unless_zero=sum_x, carries=False),
+        Mistake("missing-n", first.slope, -sum_x, unless_zero=sum_x, carries=False),
+        Mistake("square-confusion", second.slope, -sum_x / sum_x**2, carries=False),
+        Mistake("added-slope-term", intercept, (sum_y + slope * sum_x) / n, unless_zero=sum_x),
+        Mistake("not-divided", intercept, sum_y - slope * sum_x),
+        Mistake("mean-only", intercept, sum_y / n, unless_zero=sum_x),
+        *swapped(slope, intercept),
+        Mistake("no-root", r, top / (bottom * y_bottom), carries=False),
+        Mistake("r-squared-for-r", r, r**2, carries=False),
+        Mistake("r-for-r-squared", r2, abs(r)),
+    )
+    return Fit(
+        totals, mean_x, mean_y, s_xy, s_xx, s_yy, slope, intercept, line, r, r2, normal_equations, mistakes
+    )
+
+
+def swapped(slope: Quantity, intercept: Quantity) -> tuple[Mistake, Mistake]:
+    return Mistake("swapped", slope, intercept, carries=False), Mistake(
+        "swapped", intercept, slope, carries=False
+    )
+
+
+def fit_points(
+    x: Quantity,
+    y: Quantity,
+    style: Style,
+    letters: Letters | None = None,
+    names: str = "xy",
+    suffix: str = "",
+    mark: str = "",
+    decoding: tuple[Quantity, Quantity] | None = None,
+) -> Fit:
+    """The line of column y on column x."""
+    letters = letters or style.letters._replace(response=y.symbol, variable=x.symbol)
+    fit = fit_totals(totals_of(x, y, names), style, letters, suffix, mark, decoding)
+    two_points = Mistake("two-points", fit.slope, (item(y, -1) - item(y, 0)) / (item(x, -1) - item(x, 0)))
+    place = [mistake.code for mistake in fit.mistakes].index("added-slope-term")
+    return fit._replace(mistakes=(*fit.mistakes[:place], two_points, *fit.mistakes[place:]))
+
+
+def given_totals() -> Totals:
+    """Totals that a problem states in place of a table. Σy² is never among them."""
+    symbols = {"sum_x": "Σx", "sum_y": "Σy", "sum_xy": "Σxy", "sum_xx": "Σx²", "sum_yy": "Σy²", "n": "n"}
+    return Totals(*(given(name, symbol) for name, symbol in symbols.items()))
+
+
+def totals_data(x: Sequence[Exact], y: Sequence[Exact]) -> dict[str, Exact]:
+    """The values for given_totals."""
+    working = Working({"x": x, "y": y})
+    return {quantity.name: working[quantity] for quantity in _STATED_TOTALS}
+
+
+_STATED_TOTALS = totals_of(column("x"), column("y")).stated
+
+
+def value_on(line: Line, name: str, at: Formula) -> tuple[Quantity, list[Mistake]]:
+    """The line's value at a point, and the mistakes made in reading it off."""
+    slope, intercept = line.slope, line.intercept
+    slope_first = line.right.uses[0] is slope
+    formula = slope * at + intercept if slope_first else intercept + slope * at
+    value = step(name, line.letters.response + "\u0302", formula, shown_with=(line,))
+    return value, [
+        Mistake("swapped", value, intercept * at + slope, unless_zero=at - 1),
+        Mistake("no-intercept", value, slope * at),
+    ]
+
+
+def definition(quantity: Quantity) -> Equation:
+    """A coded column's formula as an equation to print, such as t = year − 2015."""
+    assert quantity.formula
+    return Equation(quantity.name, unknown(quantity.symbol), quantity.formula)

@@ -1,0 +1,154 @@
+"""What a kind of problem declares. Keys, solutions, marking and exports all derive from it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from grader.answers.lines import Letters
+from grader.maths.formula import Equation, Formula, Operand, Quantity, Value, formula_of
+
+if TYPE_CHECKING:
+    from grader.problems.dice import Dice
+    from grader.problems.stories import Story
+
+DIFFICULTIES = ("easy", "medium", "hard")
+NOTATIONS = ("mx+b", "a+bx")
+APPROACHES = ("formula", "normal-equations", "sxx")
+
+
+class Style(NamedTuple):
+    """How the course writes the line, and how it teaches students to find it."""
+
+    notation: str = "mx+b"
+    approach: str = "formula"
+
+    @property
+    def slope_first(self) -> bool:
+        return self.notation == "mx+b"
+
+    @property
+    def letters(self) -> Letters:
+        return Letters() if self.slope_first else Letters(slope="b", intercept="a")
+
+
+@dataclass(frozen=True, eq=False)
+class Line(Equation):
+    """An equation that can be asked for. It is marked by its slope and its intercept."""
+
+    slope: Quantity
+    intercept: Quantity
+    letters: Letters
+    through: tuple[Quantity, Quantity] | None = None  # the point that point-slope form would use
+    decoding: tuple[Quantity, Quantity] | None = None  # origin and unit, if the variable is coded
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Choice(Quantity):
+    """A question with options, worded in the bank. Its formula gives the place of the right one."""
+
+    options: tuple[str, ...] = ()
+    shuffled: bool = False
+
+
+def choice(name: str, right: Operand, *options: str, shuffled: bool = False) -> Choice:
+    return Choice(name, "", formula_of(right), never_rounded=True, options=options, shuffled=shuffled)
+
+
+class Mistake(NamedTuple):
+    """A wrong formula for a quantity. `code` is a key of [mistakes] in the bank's wording."""
+
+    code: str
+    quantity: Quantity
+    formula: Formula
+    unless_zero: Formula | None = None  # where this is 0, the mistake does no harm
+    carries: bool = True  # whether later quantities can be worked out from the wrong value
+
+
+def wrong_options(question: Choice, **codes: str) -> list[Mistake]:
+    """Name the mistake behind each wrong option, as option="code"."""
+    return [
+        Mistake(code, question, formula_of(question.options.index(option)), carries=False)
+        for option, code in codes.items()
+    ]
+
+
+class Figure(NamedTuple):
+    """The plot in the worked solution. The first curve is the fit; any others are for comparison."""
+
+    x: Quantity
+    y: Quantity
+    curves: tuple[Equation, ...]
+    marked: tuple[Formula, Formula] | None = None
+    residuals: str = "vertical"  # or "horizontal", "perpendicular", "none"
+
+
+Askable = Quantity | Line
+
+
+@dataclass(frozen=True, eq=False)
+class Method:
+    """The quantities of a problem, and the ways in which they go wrong."""
+
+    askable: tuple[Askable, ...]
+    mistakes: tuple[Mistake, ...]
+    table: tuple[Quantity, ...] = ()  # the columns that the problem prints
+    stated: tuple[Quantity | Equation, ...] = ()  # the other givens that it prints
+    rows: tuple[Quantity, ...] = ()  # the columns from which a student could drop a point
+    figure: Figure | None = None
+    closing: tuple[Quantity | Equation, ...] = ()  # the worked solution shows these even if not asked
+
+    @cached_property
+    def named(self) -> dict[str, Askable]:
+        return {asked.name: asked for asked in self.askable}
+
+    @cached_property
+    def quantities(self) -> dict[str, Quantity]:
+        """Every quantity by name, whether or not it can be asked for."""
+        roots = [q for asked in (*self.askable, *self.stated, *self.closing) for q in components(asked)]
+        everything = {*self.table, *roots}.union(*(root.ancestors for root in roots))
+        return {quantity.name: quantity for quantity in sorted(everything, key=lambda q: q.order)}
+
+
+def components(asked: Quantity | Equation) -> tuple[Quantity, ...]:
+    """The quantities that make up an answer."""
+    if isinstance(asked, Line):
+        return asked.slope, asked.intercept
+    return asked.uses if isinstance(asked, Equation) else (asked,)
+
+
+class Setup(NamedTuple):
+    """One problem's data. `variant` selects the method, where a kind has more than one."""
+
+    data: Mapping[str, Value]
+    variant: str = ""
+
+
+class Brief(NamedTuple):
+    """What a random problem must be like."""
+
+    story: Story
+    difficulty: str
+    size: int
+    option: str = ""
+
+
+class Option(NamedTuple):
+    """A spec key of the kind's own, and its values. The first is the default."""
+
+    key: str
+    values: tuple[str, ...]
+
+
+class Kind(NamedTuple):
+    method: Callable[[Style, str], Method]
+    draw: Callable[[Dice, Brief], Setup | None]  # None asks for another try
+    columns: tuple[str, ...] = ("x", "y")  # the spec keys that hold a teacher's own data
+    numbers: tuple[str, ...] = ()
+    optional: tuple[str, ...] = ()  # numbers that `prepare` can do without
+    option: Option | None = None
+    prepare: Callable[[dict[str, Value], str], Setup] = Setup  # checks a teacher's data and option
+    placeholder: str = ""  # a letter that may stand in the table for a missing value
+    spread: str = "x"  # the column whose values must not all be equal

@@ -1,0 +1,69 @@
+"""A later year's value, from a trend fitted on coded time."""
+
+from itertools import pairwise
+
+from grader.errors import InputError
+from grader.maths.formula import Value, apply, column, given, item, step
+from grader.problems.dice import Dice
+from grader.problems.fit import definition, fit_points, value_on
+from grader.problems.kind import Brief, Figure, Kind, Method, Mistake, Option, Setup, Style
+from grader.problems.points import draw_heights
+
+
+def method(style: Style, variant: str) -> Method:
+    year, y, at = column("x", "year"), column("y"), given("at", "year")
+    period = item(year, 1) - item(year, 0)
+    ends = apply("least", year), apply("greatest", year)
+    origin = step("origin", "", ends[0] if variant == "first" else (ends[0] + ends[1]) / 2, **_UNSHOWN)
+    unit = step(
+        "unit", "", {"middle": abs(period), "middle-even": abs(period) / 2}.get(variant, 1), **_UNSHOWN
+    )
+
+    def coded(time: Value) -> Value:
+        return time - origin if variant == "first" else (time - origin) / unit
+
+    t = step("t", "t", coded(year), never_rounded=True)
+    fit = fit_points(t, y, style, decoding=(origin, unit))
+    t_at = step("t_at", "t", coded(at), never_rounded=True, shown_with=(fit.line,))
+    forecast, slips = value_on(fit.line, "forecast", t_at)
+    mistakes = (
+        *fit.mistakes,
+        Mistake("uncoded-year", forecast, fit.slope * at + fit.intercept),
+        *(
+            Mistake("off-by-one", forecast, forecast + side * fit.slope * abs(period) / unit)
+            for side in (1, -1)
+        ),
+        *slips,
+    )
+    figure = Figure(t, y, (fit.line,), marked=(t_at, forecast))
+    return Method((*fit.askable, forecast), mistakes, (year, y), (definition(t),), rows=(t, y), figure=figure)
+
+
+_UNSHOWN = {"hidden": True, "never_rounded": True}
+
+
+def prepare(data: dict[str, Value], coding: str) -> Setup:
+    years = data["x"]
+    if len(set(years)) < len(years):
+        raise InputError("a year appears twice in 'x'.")
+    if coding == "first":
+        return Setup(data, coding)
+    if len({later - earlier for earlier, later in pairwise(years)}) > 1:
+        return Setup(data, "middle-uneven")
+    return Setup(data, "middle" if len(years) % 2 else "middle-even")
+
+
+def draw(dice: Dice, brief: Brief) -> Setup | None:
+    size, years = brief.size, brief.story.x
+    ahead = dice.integer(1, 3 if brief.difficulty == "hard" else 2)
+    first = dice.integer(*(int(year) for year in (years.low, max(years.low, years.high - size + 1))))
+    stride, start = (1, 0) if brief.option == "first" else (1, -(size // 2)) if size % 2 else (2, 1 - size)
+    t = [start + stride * index for index in range(size + ahead)]
+    points = draw_heights(dice, brief, t[:size], 1, (t[0], t[-1]))
+    if points is None or not brief.story.y.holds(points.fitted(t[-1])):
+        return None
+    data = {"x": tuple(range(first, first + size)), "y": points.y, "at": first + size - 1 + ahead}
+    return prepare(data, brief.option)
+
+
+KIND = Kind(method, draw, numbers=("at",), option=Option("coding", ("first", "middle")), prepare=prepare)

@@ -1,0 +1,55 @@
+"""The line that minimises the squares of the perpendicular distances."""
+
+from grader.errors import InputError
+from grader.maths.formula import Value, Working, column, sqrt, step
+from grader.problems.dice import Dice
+from grader.problems.fit import fit_points, line_of, swapped
+from grader.problems.kind import Brief, Figure, Kind, Method, Mistake, Setup, Style
+from grader.problems.points import draw_points
+
+
+def method(style: Style, variant: str) -> Method:
+    """The variant "level" is for data with no correlation, where the usual formula is 0/0."""
+    x, y = column("x"), column("y")
+    usual = fit_points(x, y, style)
+    s_xy, s_xx, s_yy = usual.s_xy, usual.s_xx, usual.s_yy
+    root = step("root", "D", sqrt((s_yy - s_xx) ** 2 + 4 * s_xy**2))
+    formula = 2 * s_xy / (s_xx - s_yy + root) if variant else (s_yy - s_xx + root) / (2 * s_xy)
+    slope = step("slope", style.letters.slope, formula, zero_removes_work=True)
+    totals = usual.totals
+    intercept = step(
+        "intercept",
+        style.letters.intercept,
+        (totals.y - slope * totals.x) / totals.n,
+        usual.mean_y - slope * usual.mean_x,
+    )
+    line = line_of("line", slope, intercept, style, style.letters, through=(usual.mean_x, usual.mean_y))
+    mistakes = (
+        Mistake("vertical-distances", slope, s_xy / s_xx),
+        Mistake("worst-line", slope, -1 / slope),
+        Mistake("upside-down", slope, 1 / slope),
+        Mistake(
+            "added-slope-term", intercept, (totals.y + slope * totals.x) / totals.n, unless_zero=totals.x
+        ),
+        *swapped(slope, intercept),
+    )
+    figure = Figure(x, y, (line,), residuals="perpendicular")
+    return Method((*totals[:5], s_xx, s_yy, s_xy, slope, intercept, line), mistakes, (x, y), figure=figure)
+
+
+def prepare(data: dict[str, Value], option: str) -> Setup:
+    fit, working = fit_points(column("x"), column("y"), Style()), Working(data)
+    if not working[fit.s_xy] and working[fit.s_xx] <= working[fit.s_yy]:
+        raise InputError("x and y are uncorrelated, and the closest line is vertical or not unique.")
+    return Setup(data, "" if working[fit.s_xy] else "level")
+
+
+def draw(dice: Dice, brief: Brief) -> Setup | None:
+    square = brief.story._replace(
+        y=brief.story.x._replace(high=brief.story.x.high + 4)
+    )  # distances need like scales
+    points = draw_points(dice, brief._replace(story=square), scatter=0.3)
+    return points.setup() if points else None
+
+
+KIND = Kind(method, draw, prepare=prepare)

@@ -1,0 +1,97 @@
+"""A problem as it was issued. Values are held as the text that is stored, and read when needed."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from grader.maths import exact
+from grader.maths.formula import Value, Working
+from grader.problems import kinds
+from grader.problems.kind import Method, Setup, Style
+
+
+class Part(NamedTuple):
+    label: str
+    quantity: str
+    prompt: str = ""
+    points: float = 1
+    unit: str = ""
+    options: tuple[tuple[int, str], ...] = ()  # as printed: each one's place in its Choice, and its words
+    answer: str = ""  # text that earns full marks
+
+
+class Key(NamedTuple):
+    """The right value of a quantity, and what the marker worked out about it in advance."""
+
+    value: str
+    slack: int  # early rounding cannot move the value by more than this many billionths
+    slips: str  # the value that each named mistake gives, packed by marking.slips
+
+
+class Problem(NamedTuple):
+    kind: str
+    notation: str
+    approach: str
+    variant: str
+    data: Mapping[str, str]  # a column is its values, separated by spaces
+    text: str
+    headings: Mapping[str, str]  # what each column measures
+    parts: tuple[Part, ...]
+    keys: Mapping[str, Key]  # by quantity; empty in a file that is handed to a student
+    grid: bool = False  # whether the sheet has a grid to plot on
+
+    @property
+    def style(self) -> Style:
+        return Style(self.notation, self.approach)
+
+    @property
+    def method(self) -> Method:
+        return kinds.method(self.kind, self.notation, self.approach, self.variant)
+
+    @property
+    def number(self) -> str:
+        return self.parts[0].label[:-1]
+
+    @property
+    def points(self) -> float:
+        return sum(part.points for part in self.parts)
+
+    def working(self) -> Working:
+        return Working(givens_of(self.data))
+
+    def without_keys(self) -> "Problem":
+        return self._replace(keys={}, parts=tuple(part._replace(answer="") for part in self.parts))
+
+    def to_json(self) -> dict[str, Any]:
+        stored = {
+            **self._asdict(),
+            "parts": [{name: v for name, v in p._asdict().items() if v} for p in self.parts],
+        }
+        if not self.keys:
+            del stored["keys"]
+        return stored
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Problem":
+        parts = tuple([Part(**part) for part in stored["parts"]])
+        keys = {name: Key(*key) for name, key in stored.get("keys", {}).items()}
+        return cls(**{**stored, "parts": parts, "keys": keys})
+
+
+def data_of(setup: Setup) -> dict[str, str]:
+    def written(value: Value) -> str:
+        return value if isinstance(value, str) else exact.text(value)
+
+    return {
+        name: " ".join(map(written, value)) if isinstance(value, tuple) else written(value)
+        for name, value in setup.data.items()
+    }
+
+
+def givens_of(data: Mapping[str, str]) -> dict[str, Value]:
+    """The data as numbers. A placeholder such as k counts as 0 until it is found."""
+    return {
+        name: tuple([0 if cell.isalpha() else exact.parse(cell) for cell in text.split()])
+        if " " in text
+        else exact.parse(text)
+        for name, text in data.items()
+    }

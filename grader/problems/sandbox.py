@@ -1,0 +1,100 @@
+"""The jinja2 environment for a teacher's own wording and templates: sandboxed, and bounded."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import lru_cache
+from typing import Any
+
+from jinja2 import StrictUndefined, Template, TemplateError, meta, nodes
+from jinja2.compiler import CodeGenerator, Frame
+from jinja2.runtime import Context
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from grader.errors import InputError
+
+MAX_WORDING_STEPS = 10_000
+MAX_PAGE_STEPS = 2_000_000
+_MAX_SIZE = 1_000_000
+_LOOPS = "it repeats too many times or builds too much text. Look for a loop that runs away."
+
+_steps_left: ContextVar[list[int]] = ContextVar("steps_left")
+
+
+def _spend(steps: int = 1) -> None:
+    left = _steps_left.get()
+    left[0] -= steps
+    if left[0] < 0:
+        raise InputError(_LOOPS)
+
+
+def _counted(items: Iterable[Any]) -> Iterator[Any]:
+    for item in items:
+        _spend()
+        yield item
+
+
+def _bounded(value: Any) -> Any:
+    size = len(value) if isinstance(value, Sized) else value.bit_length() if isinstance(value, int) else 0
+    if size > _MAX_SIZE:
+        raise InputError(_LOOPS)
+    return value
+
+
+class _CountingGenerator(CodeGenerator):
+    def visit_For(self, node: nodes.For, frame: Frame) -> None:  # noqa: N802
+        node.iter = nodes.Filter(node.iter, "counted", [], [], None, None, lineno=node.lineno)
+        super().visit_For(node, frame)
+
+    def visit_Assign(self, node: nodes.Assign, frame: Frame) -> None:  # noqa: N802
+        node.node = nodes.Filter(node.node, "bounded", [], [], None, None, lineno=node.lineno)
+        super().visit_Assign(node, frame)
+
+
+class Sandbox(ImmutableSandboxedEnvironment):
+    code_generator_class = _CountingGenerator
+    intercepted_binops = frozenset({"*", "**"})
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**{"undefined": StrictUndefined, "optimized": False, **options})
+        self.filters.update(counted=lambda items: _counted(items), bounded=_bounded)
+
+    def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
+        sizes = [len(side) if isinstance(side, Sized) else abs(side) for side in (left, right)]
+        repeats = isinstance(left, Sized) or isinstance(right, Sized)
+        if (operator == "**" and sizes[1] > 100) or (repeats and sizes[0] * sizes[1] > _MAX_SIZE):
+            raise InputError(_LOOPS)
+        return _bounded(super().call_binop(context, operator, left, right))
+
+    def call(self, context: Context, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+        _spend()
+        return super().call(context, function, *args, **kwargs)
+
+
+@contextmanager
+def bounded_rendering(steps: int) -> Iterator[None]:
+    """Limit a teacher's template to so many steps, and report its faults as the teacher's."""
+    token = _steps_left.set([steps])
+    try:
+        yield
+    except (RecursionError, OverflowError, MemoryError):
+        raise InputError(_LOOPS) from None
+    except (TemplateError, ArithmeticError, TypeError, ValueError) as error:
+        line = getattr(error, "lineno", None)
+        raise InputError(f"{error}{f' (line {line})' if line else ''}") from None
+    finally:
+        _steps_left.reset(token)
+
+
+_WORDING = Sandbox()
+
+
+@lru_cache(maxsize=512)
+def _compiled(source: str) -> tuple[Template, set[str]]:
+    return _WORDING.from_string(source), meta.find_undeclared_variables(_WORDING.parse(source))
+
+
+def render_wording(source: str, values: Mapping[str, Any]) -> str:
+    with bounded_rendering(MAX_WORDING_STEPS):
+        template, names = _compiled(source)
+        return str(_bounded(template.render({name: values[name] for name in names if name in values})))

@@ -1,0 +1,141 @@
+"""Reads CSV, TSV, xlsx, xls and ods files, and finds the table in each."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.errors import InputError, located
+
+MAX_BYTES = 50_000_000
+MAX_ROWS = 500_000
+MAX_CELLS = 5_000_000
+_HEADER_WITHIN = 40  # rows from the top, to leave room for titles
+_SEPARATORS = ",;\t| "
+_ENCODINGS = (
+    "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1250", "cp1251", "cp1252",
+    "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874", "cp932", "cp949", "cp950", "gb18030", "mac-roman",
+)  # fmt: skip
+
+
+class Upload(NamedTuple):
+    """A file's name and contents, from the disk or from a browser."""
+
+    name: str
+    content: bytes
+
+    @classmethod
+    def of(cls, path: Path) -> "Upload":
+        with path.open("rb") as file:
+            return cls(path.name, file.read(MAX_BYTES + 1))
+
+
+class Row(NamedTuple):
+    number: int  # as a spreadsheet shows it
+    cells: list[str]
+
+    def get(self, column: int | None) -> str:
+        return self.cells[column].strip() if column is not None and column < len(self.cells) else ""
+
+
+class TextLayout(NamedTuple):
+    text: str
+    encoding: str
+    separator: str
+
+
+class Table(NamedTuple):
+    source: str
+    header: Row
+    rows: list[Row]  # below the header, without the empty ones
+    layout: TextLayout | None  # None for a workbook
+    above: list[Row]
+
+
+def heading(cell: str) -> str:
+    """A header cell as bare lower-case words, so that Student_ID and ' student id: ' are alike."""
+    return " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", cell).casefold()))
+
+
+def _nonempty(rows: Iterator[list[str]] | Sequence[list[str]]) -> Iterator[Row]:
+    cells = 0
+    for number, row in enumerate(rows, 1):
+        cells += len(row)
+        if number > MAX_ROWS or cells > MAX_CELLS:
+            raise InputError(f"it has more than the limit of {MAX_ROWS:,} rows or {MAX_CELLS:,} cells.")
+        if "".join(row).strip():
+            yield Row(number, row)
+
+
+def parse_text(layout: TextLayout) -> Iterator[list[str]]:
+    """The rows of a text file."""
+    lines = io.StringIO(layout.text, newline="")
+    reader = csv.reader(lines, delimiter=layout.separator, skipinitialspace=layout.separator == " ")
+    try:
+        yield from reader
+    except csv.Error:
+        raise InputError(
+            f"line {reader.line_num} cannot be read. Look for a quotation mark left open."
+        ) from None
+
+
+def _decoded(content: bytes) -> tuple[str, str]:
+    import chardet
+
+    encoding = chardet.detect(content, max_bytes=len(content), include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
+        raise InputError("this is not a spreadsheet. Save it as CSV, xlsx, xls or ods.")
+    return content.decode(encoding, errors="replace"), encoding
+
+
+def read_tables(upload: Upload, header_score: Callable[[list[str]], float], wanted: str) -> list[Table]:
+    """The table on each sheet that has one.
+
+    Its header is the row that `header_score` rates highest, which also settles the separator.
+    `wanted` describes that header, for the error when no row scores above 0.
+    """
+
+    def rated(rows: Iterator[Row]) -> tuple[float, Row | None]:
+        scored = ((header_score(row.cells), row) for row in islice(rows, _HEADER_WITHIN))
+        return max(scored, key=lambda pair: pair[0], default=(0, None))
+
+    with located(upload.name):
+        if len(upload.content) > MAX_BYTES:
+            raise InputError(f"it is larger than the limit of {MAX_BYTES // 10**6} MB.")
+        if not upload.content.strip():
+            raise InputError("the file is empty.")
+        sheets: list[tuple[str, list[Row], TextLayout | None]]
+        if upload.content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+            from grader.tables.workbooks import read_sheets
+
+            read = read_sheets(upload.content, MAX_CELLS)
+            sheets = [
+                (upload.name + (f" [{name}]" if len(read) > 1 else ""), list(_nonempty(rows)), None)
+                for name, rows in read.items()
+            ]
+        else:
+            text, encoding = _decoded(upload.content)
+            layouts = [TextLayout(text[:100_000], encoding, separator) for separator in _SEPARATORS]
+            scores = [rated(_nonempty(parse_text(layout)))[0] for layout in layouts]
+            # Spaces separate columns only where nothing else does.
+            best = scores.index(max(scores[:-1]) or scores[-1])
+            layout = layouts[best]._replace(text=text)
+            sheets = [(upload.name, list(_nonempty(parse_text(layout))), layout)]
+
+        tables = []
+        for source, rows, text_layout in sheets:
+            score, header = rated(iter(rows))
+            if score and header:
+                place = rows.index(header)
+                has_words = any(
+                    cell.strip().isalpha() for cell in header.cells
+                )  # so it may recur on each page
+                body = [row for row in rows[place + 1 :] if not (has_words and row.cells == header.cells)]
+                tables.append(Table(source, header, body, text_layout, rows[:place]))
+        if not tables:
+            raise InputError(f"no header row was found. It needs {wanted}.")
+        return tables

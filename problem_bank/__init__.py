@@ -1,0 +1,1 @@
+"""Wording, stories and ready specs, installed as grader.problem_bank."""

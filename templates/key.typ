@@ -1,0 +1,29 @@
+{% include "style.typ" %}
+
+#let tables = {{ tables }}
+#if tables.len() > 0 {
+  heading(text(size: 19pt)[#title · #words.key])
+  small({{ rule }})
+  set text(size: 9pt)
+  for answers in tables {
+    block(above: 16pt, table(
+      columns: (1fr, ..answers.labels.map(_ => auto)), inset: (x: 5pt, y: 3.5pt), stroke: (x, y) => (bottom: hairline),
+      fill: (x, y) => if calc.odd(y) { wash },
+      table.header(strong(words.name), ..answers.labels.map(tag), table.hline(stroke: 0.8pt)),
+      ..answers.rows.map(((who, cells)) => (
+        who, ..cells.map(((answer, decimal)) => if decimal == "" { answer } else [#answer \ #text(fill: soft, decimal)]),
+      )).flatten(),
+    ))
+  }
+}
+
+#for paper in {{ papers }} {
+  pages-of(paper, {
+    block(text(size: 14pt, weight: "bold", fill: accent)[#who(paper) #h(1fr) #small(words.key)])
+    set text(size: 10pt)
+    for problem in paper.problems {
+      block(breakable: false, sticky: true, { divider; statement(problem) })
+      pad(left: 8mm, solution(problem))
+    }
+  })
+}
