@@ -7,7 +7,7 @@ atom    = numeral | letter | "(" sum ")" | ("√" | "log" | "ln") atom
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from fractions import Fraction
 
 from grader.answers.spelling import MAX_NESTING, Unreadable
@@ -27,10 +27,10 @@ _TOKEN = re.compile(
     r"|(?P<digits>\d+(?:\.(?!\.)\d*)?|\.\d+)(?:e(?P<exponent>[-+]?\d+))?(?:\.{2,})?"
     r"|(?P<other>log|ln|\S)"
 )
-_FUNCTIONS = {
+_FUNCTIONS: dict[str, Callable[[exact.Exact], exact.Exact]] = {
     "√": exact.square_root,
     "log": exact.logarithm,
-    "ln": lambda value: exact.logarithm(value) / exact.logarithm(exact.E),
+    "ln": lambda value: exact.ratio(exact.logarithm(value), exact.logarithm(exact.E)),
 }
 _ONE = Number(1)
 
@@ -171,7 +171,7 @@ class Parser:
             self._descend()
             base, exponent = _constant(result), _constant(self._signed())
             self._depth -= 1
-            if abs(exponent.value) > MAX_EXPONENT:
+            if exact.absolute(exponent.value) > MAX_EXPONENT:
                 raise Unreadable("too-large")
             result = {"": _worked(exact.power(base.value, exponent.value), base, exponent)}
         return negated(result) if negative else result
@@ -217,4 +217,4 @@ def agree(first: Number, second: Number) -> bool:
     typed = [number.places for number in (first, second) if number.places is not None]
     if not typed:
         return exact.same(first.value, second.value)
-    return abs(exact.shifted(first.value - second.value, min(typed))) < 1
+    return exact.absolute(exact.shifted(first.value - second.value, min(typed))) < 1

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from grader.answers.dates import before_the_spreadsheet
 from grader.answers.grammar import WORKED, Parser, agree, decimal, finished
 from grader.answers.spelling import Unreadable, normalised, readings
+from grader.maths import exact
 from grader.maths.precision import Number
 
 
@@ -147,10 +148,8 @@ def _read_link(link: str, unit: _Unit, has_percent: bool) -> Reading:
     if re.search(rf"\d.*(?:, |\b(?:or|and|to)\b|{_LETTER}{{4}}).*\d", value):
         return _either(value, unit, has_percent)
     words = re.findall(rf"{_LETTER}+", f"{before} {after}")
-    is_term = re.match(r"[xyt]\b", after) or (
-        re.search(r"\b\w$", before.strip()) and re.match(r"\+|- ", value)
-    )
-    is_term = is_term or (re.search(r"\b\w$", before) and match["value"][0] in "-(")
+    joint = before + match["value"][:2].rstrip("0123456789.")
+    is_term = re.match(r"[xyt]\b", after) or re.search(r"\b\w(?: ?\+| ?- |[-(])$", joint)  # 2x, or k + 2
     if is_term or after[:1] == "-" or not _AFTER.fullmatch(after) or not _AFTER.fullmatch(before):
         raise Unreadable("not-a-number")
     if _MEANINGFUL.search(f"{before} {after}"):
@@ -194,6 +193,6 @@ def _in_other_units(number: Number, unit: _Unit) -> tuple[Number, ...]:
     """A bare number, and what it means if it was written out in full or as a proportion."""
     if unit.scale and abs(number.value) >= 10**unit.scale:
         return number, number.shifted(-unit.scale)
-    if unit.is_percent and number.places and abs(number.value) <= 1:
+    if unit.is_percent and number.places and exact.absolute(number.value) <= 1:
         return number, number.shifted(2)
     return (number,)

@@ -28,7 +28,7 @@ _CHANCE = 0.05  # a resemblance is listed only if chance would give it less ofte
 class Spread(NamedTuple):
     """Scores, as percentages."""
 
-    count: int
+    size: int
     mean: float
     median: float
     bands: list[int]  # how many scored 0–9, 10–19, ... 90–100
@@ -56,8 +56,12 @@ class Resemblance(NamedTuple):
 def spread(students: Sequence[StudentMarks]) -> Spread:
     percentages = [100 * (student.score or 0) / student.paper.points for student in students]
     bands = Counter(min(_BANDS - 1, int(percentage // 10)) for percentage in percentages)
-    middle = (mean(percentages), median(percentages)) if students else (0, 0)
-    return Spread(len(students), *middle, [bands[band] for band in range(_BANDS)])
+    return Spread(
+        len(students),
+        mean(percentages or [0]),
+        median(percentages or [0]),
+        [bands[band] for band in range(_BANDS)],
+    )
 
 
 def by_section(students: Sequence[StudentMarks]) -> dict[str, list[StudentMarks]]:
@@ -123,7 +127,7 @@ def resemblances(assignment: Assignment, students: Sequence[StudentMarks]) -> li
         for problem in paper.problems:
             for part in problem.parts:
                 keys = (problem.keys[q.name].value for q in components(problem.method.named[part.quantity]))
-                holders[part.label, *(str(precision.round(exact.parse(key))) for key in keys)].add(place)
+                holders[(part.label, *(str(precision.round(exact.parse(key))) for key in keys))].add(place)
 
     found = []
     for student in students:

@@ -2,11 +2,11 @@
 
 import json
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from grader.classroom.assignment import Assignment, Paper, Progress, quietly
 from grader.classroom.grading import ClassMarks
-from grader.classroom.roster import MAX_STUDENTS, Directory, Student, folded
+from grader.classroom.roster import MAX_STUDENTS, Student, newcomers
 from grader.classroom.setter import Setter
 from grader.classroom.spec import Spec, read_spec
 from grader.errors import InputError
@@ -39,41 +39,34 @@ def check_unchanged(issued: Assignment, spec: Spec, seed: str | None) -> None:
         raise InputError("it holds papers issued with a different seed, and they are never replaced.")
 
 
+def _fingerprints(assignment: Assignment) -> list[str]:
+    return [problem.fingerprint for paper in assignment.papers for problem in paper.problems]
+
+
 def issue(
     assignment: Assignment,
     students: Sequence[Student],
     progress: Progress = quietly,
     numbers: Mapping[str, Sequence[int]] | None = None,
-    avoiding: Sequence[Paper] = (),
+    avoiding: Iterable[str] = (),
     spec: Spec | None = None,
 ) -> Assignment:
     """Add a paper for each student who has none. `numbers` narrows a student's to certain problems."""
-    known = Directory(assignment.students)
-    listed = {folded(student.id) for student in students}
-    # A roster saved again may have lost its leading zeros, or name the same people by email.
-    newcomers = [
-        student
-        for student in students
-        if not any(
-            folded(found) == folded(student.id) or folded(found) not in listed
-            for found in known.find([student.id, *(alias for alias in student.aliases if "@" in alias)])
-        )
-    ]
+    late = newcomers(assignment.students, students)
     spec = spec or read_spec(assignment.spec, assignment.bank)
-    size = len(assignment.papers) + len(newcomers)
+    size = len(assignment.papers) + len(late)
     if size > MAX_STUDENTS or size * len(spec.recipes) > MAX_PROBLEMS_IN_ALL:
         raise InputError(
             f"the limit is {MAX_STUDENTS:,} papers, and {MAX_PROBLEMS_IN_ALL:,} problems in all."
         )
-    issued = (problem for paper in (*assignment.papers, *avoiding) for problem in paper.problems)
-    setter = Setter(spec, assignment.seed, issued)
+    setter = Setter(spec, assignment.seed, [*avoiding, *_fingerprints(assignment)])
     every = range(1, len(spec.recipes) + 1)
     papers = [
         Paper(
             student,
             tuple(setter.problem(number, student.id) for number in (numbers or {}).get(student.id, every)),
         )
-        for student in progress(newcomers, "Setting papers")
+        for student in progress(late, "Setting papers")
     ]
     return assignment._replace(papers=(*assignment.papers, *papers))
 
@@ -99,4 +92,4 @@ def retries(
     source = {**assignment.spec, "title": f"{assignment.title} (retry)", "problems": problems}
     retry = new_assignment(read_spec(source, assignment.bank), seed or f"{assignment.seed} retry")
     students = [student for student in assignment.students if student.id in missed]
-    return issue(retry, students, progress, missed, assignment.papers)
+    return issue(retry, students, progress, missed, _fingerprints(assignment))

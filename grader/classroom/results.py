@@ -33,8 +33,8 @@ class Results(NamedTuple):
         """Add new rows. A row that was read before is kept once, with any correction to its id or headings."""
         kept: dict[int, Submission] = dict(enumerate(self.submissions))
         earlier: dict[tuple[object, ...], list[int]] = {}
-        for place, old in kept.items():
-            earlier.setdefault(_identity(old), []).append(place)
+        for place, stored in kept.items():
+            earlier.setdefault(_identity(stored), []).append(place)
         faulty = {(old.source, old.row, *old.identifiers): place for place, old in kept.items() if old.fault}
         for place, new in enumerate(arrived, len(kept)):
             kept.pop(faulty.pop((new.source, new.row, *new.identifiers), -1), None)
@@ -53,6 +53,23 @@ class Results(NamedTuple):
         own = {key: value for key, value in self.overrides.get(student, {}).items() if key != label}
         return self._replace(
             overrides={**self.overrides, student: {**own, label: override} if override else own}
+        )
+
+    def merged(self, other: "Results", directory: Directory) -> "Results":
+        """With the answers and decisions of another copy, whose decisions win."""
+        students = {**self.overrides, **other.overrides}
+        overrides = {who: {**self.overrides.get(who, {}), **other.overrides.get(who, {})} for who in students}
+        known = {
+            (one.source, one.row, one.when, *one.identifiers, *one.answers.items())
+            for one in self.submissions
+        }
+        new = [
+            s
+            for s in other.submissions
+            if (s.source, s.row, s.when, *s.identifiers, *s.answers.items()) not in known
+        ]
+        return self.with_submissions(new, directory)._replace(
+            settled={**self.settled, **other.settled}, overrides=overrides
         )
 
     def to_json(self) -> dict[str, Any]:

@@ -175,3 +175,16 @@ class Directory:
         """The ids of the students that these could mean. `zeros_kept`: the table has leading zeros."""
         matches = [found for text in identifiers if (found := self._candidates(text, zeros_kept))]
         return sorted(set.intersection(*matches) or set.union(*matches)) if matches else []
+
+
+def newcomers(enrolled: Sequence[Student], roster: Sequence[Student]) -> list[Student]:
+    """Those who are new. A roster saved again may have lost its leading zeros, or name the same people by email."""
+    known, listed = Directory(enrolled), {folded(student.id) for student in roster}
+    return [
+        student
+        for student in roster
+        if not any(
+            folded(found) == folded(student.id) or folded(found) not in listed
+            for found in known.find([student.id, *(alias for alias in student.aliases if "@" in alias)])
+        )
+    ]

@@ -13,7 +13,7 @@ from grader.maths.formula import Working
 from grader.problems import kinds
 from grader.problems.dice import Dice
 from grader.problems.kind import Brief, Choice, Line, Method, Setup, components
-from grader.problems.problem import Key, Part, Problem, data_of, givens_of
+from grader.problems.problem import Key, Part, Problem, data_of, fingerprint_of, givens_of
 from grader.problems.stories import Axis, Story
 from grader.problems.wording import fill
 
@@ -22,11 +22,11 @@ _MOST_REPEATS = 200  # a very large class can use up the tidy problems of a stor
 
 
 class Setter:
-    """Sets the problems of one spec. `issued` are problems that must not come up again."""
+    """Sets the problems of one spec. `taken` are the fingerprints of problems not to set again."""
 
-    def __init__(self, spec: Spec, seed: str, issued: Iterable[Problem] = ()) -> None:
+    def __init__(self, spec: Spec, seed: str, taken: Iterable[str] = ()) -> None:
         self._spec, self._seed = spec, seed
-        self._taken = {_fingerprint(problem.data) for problem in issued}
+        self._taken = set(taken)
         self._fixed: dict[int, Problem] = {}
         self._stories: dict[int, Story] = {}
         self.unfair: set[int] = set()  # problems for which no draw kept every mistake apart
@@ -78,7 +78,7 @@ class Setter:
                 continue
             check_ask(recipe, setup.variant)
             method, data = kinds.method(recipe.kind, *recipe.style, setup.variant), data_of(setup)
-            if _fingerprint(data) in self._taken and (repeats := repeats + 1) < _MOST_REPEATS:
+            if fingerprint_of(data) in self._taken and (repeats := repeats + 1) < _MOST_REPEATS:
                 continue
             working = Working(givens_of(data) if kind.placeholder else setup.data)
             try:
@@ -94,7 +94,7 @@ class Setter:
                 )
             except (Unfair, ArithmeticError):
                 continue
-            self._taken.add(_fingerprint(data))
+            self._taken.add(fingerprint_of(data))
             return self._worded(number, recipe, story, setup.variant, data, working, keys, dice)
         if is_drawable and number not in self.unfair:  # a coarse precision cannot tell all mistakes apart
             self.unfair.add(number)
@@ -174,10 +174,6 @@ class Setter:
         }
         equation = printing.equation_in_numbers(line, working.pinned(rounded) if rounded else working, TYPED)
         return equation.replace("\u0302", "")
-
-
-def _fingerprint(data: Mapping[str, str]) -> str:
-    return "|".join(data.values())
 
 
 def suits(story: Story, recipe: Recipe) -> bool:

@@ -107,8 +107,13 @@ def marks_csv(assignment: Assignment, marks: ClassMarks) -> bytes:
     return csv_bytes(rows)
 
 
-def empty_answers_csv(assignment: Assignment) -> bytes:
+def answers_csv(assignment: Assignment, marks: ClassMarks | None = None) -> bytes:
+    """The table of answers that `grade` reads: empty, or with what each student typed."""
     labels = assignment.labels
+    typed = {
+        s.paper.student.id: {label: mark.typed for label, mark in s.marks.items()}
+        for s in (marks.students if marks else ())
+    }
     return csv_bytes(
-        [["id", *labels], *([student.id] + [""] * len(labels) for student in assignment.students)]
+        [["id", *labels], *([s.id, *map(typed.get(s.id, {}).get, labels)] for s in assignment.students)]
     )

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import UTC, datetime
+from datetime import datetime, timezone
 
 from grader.errors import InputError
 
@@ -17,7 +17,7 @@ def _parsed(text: str, day_first: bool) -> datetime | None:
         return None
     try:
         time = datetime.fromisoformat(text)
-        return time.astimezone(UTC).replace(tzinfo=None) if time.tzinfo else time
+        return time.astimezone(timezone.utc).replace(tzinfo=None) if time.tzinfo else time
     except ValueError:
         pass
     try:

@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from grader.cli import banks, grading, making, solving, studying
+from grader.cli import banks, exporting, grading, making, serving, solving, studying
 from grader.errors import InputError
 
 app = typer.Typer(
@@ -28,6 +28,9 @@ for command in (
     grading.override,
     studying.check,
     studying.practice,
+    exporting.export,
+    exporting.gradebook,
+    serving.serve,
     banks.kinds,
     banks.specs,
 ):
@@ -40,6 +43,7 @@ bank_app = typer.Typer(
 )
 bank_app.command("check")(banks.check)
 app.add_typer(bank_app, name="bank")
+app.add_typer(serving.site_app, name="site")
 
 
 def _cause(error: OSError) -> str:

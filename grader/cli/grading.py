@@ -143,7 +143,9 @@ def settle(
     if bool(meaning) == ignore:
         raise InputError("say what was meant with --as, or leave the item out with --ignore.")
     graded = jobs.grade(
-        Folder(folder), lambda *stored: rulings.settle(*stored, code, meaning, comment), progress=progress
+        Folder(folder),
+        lambda papers, results: rulings.settle(papers, results, code, meaning, comment),
+        progress=progress,
     )
     say(
         f"Settled, with {counted(len(graded.marks.review), 'item')} left. Marks, feedback and the report are up to date."
@@ -168,7 +170,7 @@ def override(
         raise InputError("give --score, --read-as or --comment; or --undo alone.")
     jobs.grade(
         Folder(folder),
-        lambda *stored: rulings.override(*stored, student, part, score, read_as, comment),
+        lambda papers, results: rulings.override(papers, results, student, part, score, read_as, comment),
         progress=progress,
     )
     say("Done. Marks, feedback and the report are up to date.")

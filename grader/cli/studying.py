@@ -77,14 +77,18 @@ def practice(
     from grader.classroom.spec import load_spec
     from grader.cli import tutor
     from grader.marking.feedback import precision_rule
+    from grader.problems.problem import Problem
 
     problems = {"problems": [{"kind": kind}]} if kind else {}
     spec = load_spec(None, {"difficulty": difficulty, "notation": notation, **problems}, bank)
-    assignment, posed, marks = new_assignment(spec, seed), [], []
+    assignment, marks = new_assignment(spec, seed), []
+    posed: list[Problem] = []
     say(f"{precision_rule(spec.policy, spec.bank.wording)}\nPress Enter to skip a part, or type q to stop.")
     with suppress(tutor.Quit):
         for turn in count():
-            problem = Setter(spec, f"{assignment.seed} {turn}", posed).problem(1 + turn % len(spec.recipes))
+            problem = Setter(spec, f"{assignment.seed} {turn}", [one.fingerprint for one in posed]).problem(
+                1 + turn % len(spec.recipes)
+            )
             marks += tutor.question(assignment, problem)
             posed.append(problem)
             tutor.show_solution(assignment, problem, problem.working())

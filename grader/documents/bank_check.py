@@ -6,7 +6,7 @@ from itertools import product
 
 from grader.classroom import sample
 from grader.classroom.assignment import Paper, Progress
-from grader.classroom.catalogue import catalogue
+from grader.classroom.catalogue import Listing, catalogue
 from grader.classroom.grading import ClassMarks, mark_paper
 from grader.classroom.issuing import issue, new_assignment
 from grader.classroom.setter import Setter, suits
@@ -18,11 +18,11 @@ from grader.marking.policy import Policy
 from grader.maths.precision import Precision
 from grader.problems import kinds
 from grader.problems.bank import Bank
-from grader.problems.stories import read_story
+from grader.problems.stories import Story, read_story
 from grader.problems.wording import fill
 
 # The values that each section's phrases are filled with.
-_VALUES = {
+_VALUES: dict[str, dict[str, object]] = {
     "notes": {"slope_letter": "m", "intercept_letter": "b"},
     "hints": {},
     "mistakes": {},
@@ -48,7 +48,7 @@ def check_bank(bank: Bank, draws: int, progress: Progress) -> tuple[int, list[st
     faults = _Faults()
     bank = Bank(_check_files(bank, faults))
     own_stories = {name: file for file, tables in bank.story_files.items() for name in tables}
-    trials = []
+    trials: list[tuple[Listing, Story, str, int]] = []
     for listing in catalogue():
         with faults.noting():
             _check_phrases(bank, listing.name, faults)

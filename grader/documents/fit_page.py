@@ -39,7 +39,7 @@ def text_plot(plot: plots.Plot) -> str:
         )
         return round(down * _ROWS), round(across * _COLUMNS)
 
-    marks = {}
+    marks: dict[tuple[int, int], str] = {}
     for (x, y), (to_x, to_y) in zip(plot.curves[0], plot.curves[0][1:], strict=False):
         marks |= {
             cell(x + (to_x - x) * k / _COLUMNS, y + (to_y - y) * k / _COLUMNS): "."

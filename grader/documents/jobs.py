@@ -113,12 +113,10 @@ def publish(
                     stage, [File(name, "\n".join(assignment.self_check_copy(paper).json_lines()).encode())]
                 )
         table = folder.path / ANSWERS
-        if not before or not table.exists() or table.read_bytes() == summaries.empty_answers_csv(before):
-            _write(stage, [File(ANSWERS, summaries.empty_answers_csv(assignment))])
+        if not before or not table.exists() or table.read_bytes() == summaries.answers_csv(before):
+            _write(stage, [File(ANSWERS, summaries.answers_csv(assignment))])
         elif late.papers:  # the teacher has typed in the table
-            _write(
-                stage, [File(f"answers-late-{len(assignment.papers)}.csv", summaries.empty_answers_csv(late))]
-            )
+            _write(stage, [File(f"answers-late-{len(assignment.papers)}.csv", summaries.answers_csv(late))])
         return Made(assignment, len(late.papers), publisher.font_warnings() if "pdf" in formats else [])
 
 

@@ -139,6 +139,6 @@ def missing_fonts(texts: Iterable[str]) -> list[str]:
             example = next((text for character, text in found.items() if not _can_print(character)), "")
             messages.append(
                 f"No font on this computer can print '{example[:40]}', so the PDFs show empty boxes there. "
-                f"Install the free font Noto Sans {script}, then run this command again."
+                f"Install the free font Noto Sans {script}, then try again."
             )
     return messages

@@ -116,4 +116,5 @@ class Renderer:
 
     def render(self, name: str, **values: Any) -> str:
         with self._guarded(name):
-            return (self._typst if name.endswith(".typ") else self._html).get_template(name).render(values)
+            page = (self._typst if name.endswith(".typ") else self._html).get_template(name).render(values)
+        return _CONTROL.sub("", page) if name.endswith(".xml") else page

@@ -1,5 +1,6 @@
 """The worked solution of any problem, derived from its kind's formulas."""
 
+import re
 from functools import cache
 from itertools import groupby
 from string import ascii_uppercase
@@ -8,13 +9,14 @@ from typing import NamedTuple
 from grader.maths import exact, printing
 from grader.maths.dialects import Dialect
 from grader.maths.exact import Exact
-from grader.maths.formula import Equation, Operation, Quantity, Working
+from grader.maths.formula import Equation, Operation, Quantity, Working, sqrt
 from grader.maths.precision import Precision
 from grader.problems.bank import Phrases
 from grader.problems.kind import Choice, Method
 from grader.problems.problem import Problem
 from grader.problems.wording import fill
 
+_SURD = re.compile(r"(-?)(?:(\d+)\*)?sqrt\((\d+)\)(?:/(\d+))?")
 _MOST_ROWS = 40
 _ROWS_KEPT = 6  # at each end of a longer table
 
@@ -91,6 +93,17 @@ def _plan(method: Method, ask: tuple[str, ...]) -> list[_TablePlan | Quantity | 
     return plan
 
 
+def scratch_columns(problem: Problem) -> list[tuple[Quantity, Quantity | None]]:
+    """The columns of the x, y, xy, x² table, each with its total, if the problem is worked in one."""
+    plan = _plan(problem.method, tuple(part.quantity for part in problem.parts))
+    table = plan[0] if plan and problem.method.rows else None
+    return (
+        [(column, table.totals.get(column)) for column in table.columns]
+        if isinstance(table, _TablePlan)
+        else []
+    )
+
+
 def cell_text(value: Exact) -> str:
     text = str(value) if isinstance(value, int) else exact.readable_text(value)
     return text.replace("-", "−")
@@ -111,7 +124,9 @@ def _table(plan: _TablePlan, working: Working, dialect: Dialect) -> Table:
     return Table(headers, cells, totals if plan.totals else [])
 
 
-def _chain(quantity: Quantity, working: Working, dialect: Dialect, precision: Precision) -> list[Maths]:
+def _chain(
+    quantity: Quantity, working: Working, dialect: Dialect, precision: Precision, answer: str
+) -> list[Maths]:
     formula, value = quantity.formula, working[quantity]
     assert formula
     stages = [printing.symbol(quantity.symbol, dialect)]
@@ -124,6 +139,11 @@ def _chain(quantity: Quantity, working: Working, dialect: Dialect, precision: Pr
         stages += filter(None, [printing.quotient(formula, working, dialect)])
     if exact.is_printable(value):
         stages.append(printing.numeral(exact.text(value), dialect))
+    elif surd := _SURD.fullmatch(answer):
+        sign, factor, radicand, divisor = surd.groups()
+        root = int(factor) * sqrt(int(radicand)) if factor else sqrt(int(radicand))
+        root = root / int(divisor) if divisor else root
+        stages.append(printing.substituted(-root if sign else root, working, dialect))
     first, *later = dict.fromkeys(stages)
     equals, about = (dialect.operator.format(sign) for sign in "=≈")
     pieces = [first + equals + later[0], *(equals + stage for stage in later[1:])] if later else [first]
@@ -170,7 +190,7 @@ def worked_solution(
             elif isinstance(item, Equation):
                 result = Result(_equation(item, working, dialect), label)
             else:
-                result = Result(_chain(item, working, dialect, precision), label)
+                result = Result(_chain(item, working, dialect, precision, part.answer if part else ""), label)
         except ArithmeticError:  # a closing remark that the teacher's own data leaves undefined
             continue
         if notes.get(item.name) or not steps:

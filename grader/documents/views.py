@@ -18,6 +18,7 @@ from grader.marking.policy import BLANK, CORRECT, FOLLOW_THROUGH, UNREADABLE
 from grader.maths import exact, printing
 from grader.maths.dialects import Dialect
 from grader.maths.formula import Quantity, Working
+from grader.problems.bank import Phrases
 from grader.problems.kind import Choice, Line
 from grader.problems.problem import Part, Problem
 from grader.problems.wording import fill
@@ -137,6 +138,20 @@ def answer_tables(papers: Sequence[Paper]) -> list[AnswerTable]:
     ]
 
 
+def mark_view(mark: Mark, part: Part, phrases: Phrases, with_hint: bool, comment: str = "") -> MarkView:
+    needs_hint = with_hint and mark.status not in (CORRECT, FOLLOW_THROUGH, UNREADABLE)
+    return MarkView(
+        mark.typed,
+        mark.read_as.replace("-", "−"),
+        mark.status,
+        phrases["verdicts"][mark.status],
+        tidy_score(mark.score),
+        "" if mark.status in (CORRECT, BLANK) and not mark.notes else explain(mark, phrases),
+        hint(part.quantity, phrases) if needs_hint else "",
+        comment,
+    )
+
+
 class Viewer:
     """Makes the views of one assignment, with maths in one dialect."""
 
@@ -184,20 +199,12 @@ class Viewer:
     ) -> ProblemView:
         view = self.solved(problem, _own_line(problem, marks)) if solutions else self.question(problem)
         phrases = self._assignment.bank.entry(problem.kind).phrases
-        parts = []
-        for shown, part, mark in zip(view.parts, problem.parts, marks, strict=True):
-            needs_hint = not solutions and mark.status not in (CORRECT, FOLLOW_THROUGH, UNREADABLE)
-            mark_view = MarkView(
-                mark.typed,
-                mark.read_as.replace("-", "−"),
-                mark.status,
-                phrases["verdicts"][mark.status],
-                tidy_score(mark.score),
-                "" if mark.status in (CORRECT, BLANK) and not mark.notes else explain(mark, phrases),
-                hint(part.quantity, phrases) if needs_hint else "",
-                (comments or {}).get(part.label, ""),
+        parts = [
+            shown._replace(
+                mark=mark_view(mark, part, phrases, not solutions, (comments or {}).get(part.label, ""))
             )
-            parts.append(shown._replace(mark=mark_view))
+            for shown, part, mark in zip(view.parts, problem.parts, marks, strict=True)
+        ]
         return view._replace(parts=parts, grid=None)
 
     def worksheet(self, paper: Paper, link: Link | None = None) -> PaperView:
@@ -275,6 +282,6 @@ def _own_line(problem: Problem, marks: Sequence[Mark]) -> Point | None:
             {q: exact.parse(read[q.name].read_as) for q in (line.slope, line.intercept) if q.name in read}
         )
         values = [working[line.slope], working[line.intercept]]
-    if all(mark.status == CORRECT for mark in used) or max(map(abs, values)) > 10**100:
+    if all(mark.status == CORRECT for mark in used) or max(map(exact.absolute, values)) > 10**100:
         return None
     return float(values[0]), float(values[1])

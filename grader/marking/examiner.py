@@ -122,8 +122,8 @@ class Examiner:
         for value in options.pop(quantity, ()):  # a line that repeats an earlier part
             yield status, self.working.pinned({quantity: value})
         for belief in (*beliefs, {}):
-            for values in islice(product(*options.values()), _MOST_WORKINGS):
-                working = self.working.pinned({**belief, **dict(zip(options, values, strict=True))})
+            for chosen in islice(product(*options.values()), _MOST_WORKINGS):
+                working = self.working.pinned({**belief, **dict(zip(options, chosen, strict=True))})
                 try:
                     working[quantity]
                 except ArithmeticError:  # the earlier answer leaves nothing to work out

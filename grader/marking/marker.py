@@ -75,7 +75,7 @@ def echo(problem: Problem, part: Part, typed: str) -> Mark:
             readings = [ascii_uppercase[read_choice(text, [words for _, words in part.options])]]
         else:
             reading = read_number(text, part.unit)
-            if reading.doubt == "date":
+            if reading.doubt:
                 raise Unreadable(reading.doubt)
             readings = [str(number) for number in reading.values]
     except Unreadable as error:
@@ -113,14 +113,15 @@ def _number(examiner: Examiner, problem: Problem, quantity: Quantity, reading: R
     number, notes = reading.values[0], []
     if len(reading.values) > 1:
         key = examiner.key(quantity)
-        by_nearness = sorted(reading.values, key=lambda number: abs(number.value - key))
+        by_nearness = sorted(reading.values, key=lambda number: exact.absolute(number.value - key))
         number = by_nearness[0]
         if reading.doubt:  # an earlier slip may have led far from the key
             number = next(
                 (other for other in by_nearness if _earns_marks(examiner.try_out(quantity, other))), number
             )
         elif any(
-            abs(other.value) >= 99 * abs(number.value) or abs(number.value) >= 99 * abs(other.value)
+            exact.absolute(other.value) >= 99 * exact.absolute(number.value)
+            or exact.absolute(number.value) >= 99 * exact.absolute(other.value)
             for other in by_nearness[1:]
         ):
             notes.append(Note("two-readings", str(number)))
@@ -155,7 +156,10 @@ def _line(examiner: Examiner, line: Line, readings: tuple[TypedLine, ...], polic
     if len(readings) > 1:
         keys = examiner.key(line.slope), examiner.key(line.intercept)
         typed = min(
-            readings, key=lambda one: abs(one.slope.value - keys[0]) + abs(one.intercept.value - keys[1])
+            readings,
+            key=lambda one: (
+                exact.absolute(one.slope.value - keys[0]) + exact.absolute(one.intercept.value - keys[1])
+            ),
         )
     slope = examiner.judge(line.slope, typed.slope)
     if typed.point and _passes_through(examiner, line, typed.point, policy):

@@ -6,7 +6,6 @@ from functools import cache
 from typing import NamedTuple
 
 from grader.marking.routes import RoundedWorking
-from grader.maths import exact
 from grader.maths.exact import Exact
 from grader.maths.formula import Formula, Operation, Quantity, Value, Working
 from grader.maths.precision import Precision
@@ -134,19 +133,21 @@ def pack(slips: Iterable[tuple[Slip, Exact]], precision: Precision) -> str:
     return " ".join(records)
 
 
+def _unpacked(record: str) -> tuple[Slip, bool]:
+    top, bottom, _, drifts, code, origin, nth = record.split(",")
+    return Slip(code, origin, int(nth), Fraction(int(top), int(bottom))), drifts == "1"
+
+
+def unpack(packed: str) -> list[tuple[Slip, bool]]:
+    """Each slip, and whether early rounding moves it."""
+    return list(map(_unpacked, packed.split()))
+
+
 def near(packed: str, value: Exact) -> Iterator[tuple[Slip, bool]]:
-    """The packed slips that could explain this value, and whether early rounding moves each."""
+    """Those of the packed slips that could explain this value."""
     top, bottom = value.as_integer_ratio()
     for record in packed.split():
-        slip_top, slip_bottom, reach, rest = record.split(",", 3)
+        slip_top, slip_bottom, reach, _ = record.split(",", 3)
         denominator = int(slip_bottom)
         if abs(top * denominator - int(slip_top) * bottom) * BILLION <= int(reach) * denominator * bottom:
-            drifts, code, origin, nth = rest.split(",")
-            yield Slip(code, origin, int(nth), Fraction(int(slip_top), denominator)), drifts == "1"
-
-
-def unpack(packed: str) -> list[Slip]:
-    records = (record.split(",") for record in packed.split())
-    return [
-        Slip(code, origin, int(nth), exact.ratio(int(a), int(b))) for a, b, _, _, code, origin, nth in records
-    ]
+            yield _unpacked(record)

@@ -63,9 +63,15 @@ def typst_string(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
 
 
+def _typst_word(word: str) -> str:
+    if word in ("Σ", "Δ", "log", "ln"):
+        return word
+    return f'op("{word}")' if word in ("cov", "var") else typst_string(word)
+
+
 TYPST = Dialect(
     letter="{}",
-    word=lambda word: word if word in ("Σ", "Δ", "log", "ln") else typst_string(word),
+    word=_typst_word,
     number="{}",
     operator=" {} ",
     minus="-",

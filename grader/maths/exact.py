@@ -22,6 +22,10 @@ def ratio(top: Exact, bottom: Exact) -> Exact:
     return value.numerator if value.denominator == 1 else value
 
 
+def absolute(value: Exact) -> Exact:
+    return -value if value.numerator < 0 else value
+
+
 def parse(text: str) -> Exact:
     """Read text that this module wrote."""
     if "/" in text:
@@ -118,7 +122,7 @@ def same(first: Exact, second: Exact) -> bool:
         return True
     if first.denominator < _LONG and second.denominator < _LONG:
         return False
-    return abs(first - second) * _AGREEMENT <= max(abs(first), abs(second))
+    return absolute(first - second) * _AGREEMENT <= max(absolute(first), absolute(second))
 
 
 def settled(value: Exact) -> Exact:
@@ -149,7 +153,7 @@ def logarithm(value: Exact) -> Exact:
 
 
 def power(base: Exact, exponent: Exact) -> Exact:
-    if base and abs(exponent * (magnitude(base) or 1)) > 2000:
+    if base and absolute(exponent * (magnitude(base) or 1)) > 2000:
         raise OverflowError("a power too large to work with")
     if exponent.denominator == 1 and base.denominator < _LONG:
         return ratio(Fraction(base) ** exponent.numerator, 1)

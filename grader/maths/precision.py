@@ -91,7 +91,8 @@ class Precision(NamedTuple):
                 places -= 1
         if places < -first:  # no significant figure is left, unless the first rounds up to ten
             return typed.value == exact.rounded(value, -first)
-        top, bottom = exact.scaled(abs(value), places)
+        top, bottom = exact.scaled(exact.absolute(value), places)
         return (
-            is_rounding(typed.value, value, places) or abs(exact.units(typed.value, places)) == top // bottom
+            is_rounding(typed.value, value, places)
+            or exact.absolute(exact.units(typed.value, places)) == top // bottom
         )

@@ -159,7 +159,8 @@ def substituted(formula: Formula, working: Working, dialect: Dialect) -> str:
 def quotient(division: Operation, working: Working, dialect: Dialect) -> str | None:
     """A division with its top and bottom worked out but not yet cancelled, if both are decimals."""
     sides = [operand.evaluate(working) for operand in division.operands]
-    if any(exact.decimal_places(side, 6) is None for side in sides) or sides[1] == 1:
+    is_worked_out = all(isinstance(operand, Quantity) for operand in division.operands)
+    if is_worked_out or sides[1] == 1 or any(exact.decimal_places(side, 6) is None for side in sides):
         return None
     if sides[0] < 0 < sides[1]:
         return _operation(
@@ -192,7 +193,7 @@ def _tidied(formula: Formula, working: Working) -> Formula:
     for coefficient, letters in _terms(formula, working):
         if coefficient == 0:
             continue
-        size = coefficient if result is None else abs(coefficient)
+        size = coefficient if result is None else exact.absolute(coefficient)
         term: Formula = Constant(size)
         if letters is not None:
             term = letters if size == 1 else -letters if size == -1 else term * letters

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache, cached_property
+from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -34,9 +35,7 @@ class Entry(NamedTuple):
 
 
 def built_in_folder() -> Path:
-    import grader.problem_bank
-
-    return Path(grader.problem_bank.__file__).parent
+    return Path(str(files("grader.problem_bank")))
 
 
 @cache

@@ -72,7 +72,7 @@ class Fit(NamedTuple):
 
 def totals_of(x: Quantity, y: Quantity, names: str = "xy") -> Totals:
     """The column totals, named sum_x, sum_xy and so on after the two letters of `names`."""
-    first, second = names
+    first, second = names[0], names[1]
     product = "".join(sorted((x.symbol, y.symbol), key=str.lower))
     return Totals(
         total(f"sum_{first}", x.symbol, x),

@@ -55,6 +55,10 @@ class Problem(NamedTuple):
     def points(self) -> float:
         return sum(part.points for part in self.parts)
 
+    @property
+    def fingerprint(self) -> str:
+        return fingerprint_of(self.data)
+
     def working(self) -> Working:
         return Working(givens_of(self.data))
 
@@ -75,6 +79,11 @@ class Problem(NamedTuple):
         parts = tuple([Part(**part) for part in stored["parts"]])
         keys = {name: Key(*key) for name, key in stored.get("keys", {}).items()}
         return cls(**{**stored, "parts": parts, "keys": keys})
+
+
+def fingerprint_of(data: Mapping[str, str]) -> str:
+    """The same for two problems only if they have the same numbers."""
+    return "|".join(data.values())
 
 
 def data_of(setup: Setup) -> dict[str, str]:

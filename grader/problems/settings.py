@@ -1,5 +1,6 @@
 """Reads a teacher's TOML, and checks each table key by key."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -17,6 +18,7 @@ T = TypeVar("T")
 MAX_TOML_BYTES = 1_000_000
 MAX_TEXT = 2000
 MAX_DIGITS = 40
+_NOT_TEXT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff]")
 _TYPE_NAMES = {
     str: "text in quotes",
     int: "a whole number",
@@ -89,6 +91,8 @@ class Settings:
             raise InputError(f"'{key}' must be {_TYPE_NAMES[type(default)]}.")
         if isinstance(value, str) and len(value) > MAX_TEXT:
             raise InputError(f"'{key}' is longer than the limit of {MAX_TEXT} characters.")
+        if isinstance(value, str) and _NOT_TEXT.search(value):
+            raise InputError(f"'{key}' has a control character in it. Check any backslash.")
         return value
 
     def require(self, *keys: str) -> None:

@@ -83,7 +83,7 @@ def parse_text(layout: TextLayout) -> Iterator[list[str]]:
         ) from None
 
 
-def _decoded(content: bytes) -> tuple[str, str]:
+def decoded(content: bytes) -> tuple[str, str]:
     import chardet
 
     encoding = chardet.detect(content, max_bytes=len(content), include_encodings=_ENCODINGS)["encoding"]
@@ -118,7 +118,7 @@ def read_tables(upload: Upload, header_score: Callable[[list[str]], float], want
                 for name, rows in read.items()
             ]
         else:
-            text, encoding = _decoded(upload.content)
+            text, encoding = decoded(upload.content)
             layouts = [TextLayout(text[:100_000], encoding, separator) for separator in _SEPARATORS]
             scores = [rated(_nonempty(parse_text(layout)))[0] for layout in layouts]
             # Spaces separate columns only where nothing else does.

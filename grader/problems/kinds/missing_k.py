@@ -5,7 +5,7 @@ from grader.maths.formula import Value, Working, apply, column, count, given, it
 from grader.problems.dice import Dice
 from grader.problems.fit import fit_totals, line_of, totals_of
 from grader.problems.kind import Brief, Figure, Kind, Method, Mistake, Option, Setup, Style
-from grader.problems.points import draw_points, draw_tidy_points
+from grader.problems.points import draw_tidy_points
 
 
 def method(style: Style, variant: str) -> Method:
@@ -66,7 +66,7 @@ def prepare(data: dict[str, Value], option: str) -> Setup:
 
 
 def draw(dice: Dice, brief: Brief) -> Setup | None:
-    points = (draw_tidy_points if brief.difficulty == "hard" else draw_points)(dice, brief)
+    points = draw_tidy_points(dice, brief)
     if points is None:
         return None
     hidden = dice.choice("xy") if brief.option == "either" else brief.option

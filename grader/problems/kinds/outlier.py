@@ -1,6 +1,7 @@
 """The line with and without one point, and what changed."""
 
 from grader.errors import InputError
+from grader.maths import exact
 from grader.maths.formula import Value, column, if_less, item, step
 from grader.problems.dice import Dice
 from grader.problems.fit import Totals, fit_points, fit_totals
@@ -55,8 +56,8 @@ def draw(dice: Dice, brief: Brief) -> Setup | None:
         else points.x[0] + x_axis.step * dice.signed(1, 2)
     )
     height = y_axis.value(dice.integer(*y_axis.steps))
-    scatter = max(abs(y - points.fitted(x)) for x, y in zip(points.x, points.y, strict=True))
-    if at in points.x or not x_axis.holds(at) or abs(height - points.fitted(at)) < 3 * scatter:
+    scatter = max(exact.absolute(y - points.fitted(x)) for x, y in zip(points.x, points.y, strict=True))
+    if at in points.x or not x_axis.holds(at) or exact.absolute(height - points.fitted(at)) < 3 * scatter:
         return None
     x, y = zip(*sorted([*zip(points.x, points.y, strict=True), (at, height)]), strict=True)
     return prepare({"x": x, "y": y, "outlier": at}, "")

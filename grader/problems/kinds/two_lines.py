@@ -60,7 +60,8 @@ def draw(dice: Dice, brief: Brief) -> Setup | None:
     mean_x, mean_y = (
         Fraction(dice.integer(2, 4 * largest), 2 if brief.difficulty == "hard" else 1) for _ in "xy"
     )
-    sign, data = dice.choice((-1, 1)), {}
+    sign = dice.choice((-1, 1))
+    data: dict[str, Value] = {}
     for number in "12":
         a, b = dice.integer(1, largest), sign * dice.integer(1, largest)
         if gcd(a, b) > 1:

@@ -4,7 +4,7 @@ from grader.errors import InputError
 from grader.maths.formula import Value, column, total
 from grader.problems.dice import Dice
 from grader.problems.fit import Totals, fit_points, fit_totals
-from grader.problems.kind import Brief, Figure, Kind, Method, Mistake, Setup, Style
+from grader.problems.kind import Askable, Brief, Figure, Kind, Method, Mistake, Setup, Style
 from grader.problems.points import draw_points
 
 
@@ -22,7 +22,7 @@ def method(style: Style, variant: str) -> Method:
         Mistake("n-for-weights", fit.intercept, (sums[1] - fit.slope * sums[0]) / plain.totals.n),
         *fit.mistakes_named("upside-down", "added-slope-term", "swapped"),
     )
-    askable = (sum_w, *sums[:4], fit.slope, fit.intercept, fit.line)
+    askable: tuple[Askable, ...] = (sum_w, *sums[:4], fit.slope, fit.intercept, fit.line)
     return Method(askable, mistakes, (x, y, w), figure=Figure(x, y, (fit.line,)))
 
 

@@ -1,0 +1,71 @@
+"""Commands for an LMS: export and gradebook."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grader.cli.making import spec_from
+from grader.cli.terminal import BankOption, FolderArgument, SeedOption, counted, progress, say
+from grader.errors import InputError, unknown
+
+OutOption = Annotated[Path, typer.Option(metavar="FILE", help="The file to write.")]
+
+
+def export(
+    to: Annotated[str, typer.Option(help="moodle, canvas or gradescope.")],
+    out: OutOption,
+    spec: Annotated[
+        str | None, typer.Argument(help="A spec; for Gradescope, the folder of issued papers.")
+    ] = None,
+    variants: Annotated[int, typer.Option(help="Versions of each problem.")] = 20,
+    seed: SeedOption = None,
+    bank: BankOption = None,
+) -> None:
+    """Write questions or an autograder for your LMS to import."""
+    from grader.classroom.folder import Folder, write_whole
+    from grader.lms import packages
+
+    target = to.lower()
+    if target not in packages.SUFFIXES:
+        raise unknown("LMS", to, packages.SUFFIXES)
+    if spec and out.resolve() == Path(spec).resolve():
+        raise InputError(f"{out}: this is the spec itself. Choose another name for --out.")
+    if target != "gradescope":
+        package = packages.question_package(target, spec_from(spec, {}, bank), variants, seed, progress)
+    elif spec and Path(spec).is_dir():
+        package = packages.autograder_package(Folder(Path(spec)).assignment())
+    else:
+        raise InputError("Gradescope marks issued papers, so give the folder that `grader make` wrote.")
+    write_whole(out, package.content)
+    say(f"Wrote {out}.\n\n{package.advice}")
+
+
+def gradebook(
+    folder: FolderArgument,
+    lms_export: Annotated[Path, typer.Argument(help="The gradebook, as your LMS exported it.")],
+    column: Annotated[str, typer.Option(help="The assignment's name in the gradebook.")],
+    out: OutOption,
+    out_of: Annotated[float | None, typer.Option(min=0.01, max=1e6, help="Scale to this maximum.")] = None,
+) -> None:
+    """Fill the stored marks into your LMS's gradebook export."""
+    from grader.classroom.folder import Folder, write_whole
+    from grader.classroom.grading import mark_class
+    from grader.lms.gradebooks import fill_gradebook
+    from grader.tables.reading import Upload
+
+    assignment = Folder(folder).assignment()
+    marks = mark_class(assignment, Folder(folder).results(), progress)
+    filled = fill_gradebook(assignment, marks, Upload.of(lms_export), column, out_of)
+    write_whole(out, filled.content)
+    say(
+        f"Wrote {out}, with {counted(filled.marked, 'mark')} in '{filled.column}' ({filled.layout.name} layout)."
+    )
+    say(
+        f"They are scaled to {filled.out_of}."
+        if filled.out_of
+        else "The file states no maximum, so they are raw scores; --out-of scales them."
+    )
+    for description, people in filled.left.items():
+        say(f"\n{description}:\n  " + "\n  ".join(people))
+    say(f"\n{filled.layout.advice}")

@@ -1,0 +1,197 @@
+"""Commands for the web site: serve, and the `site` group."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from grader.cli.terminal import FolderArgument, print_table, progress, say
+from grader.errors import InputError
+
+if TYPE_CHECKING:
+    from django.contrib.auth.models import User
+
+DataOption = Annotated[
+    Path, typer.Option(metavar="DIR", envvar="GRADER_DATA", help="The folder of the site's database.")
+]
+DatabaseOption = Annotated[
+    str | None, typer.Option(metavar="URL", envvar="GRADER_DATABASE", help="PostgreSQL, in place of --data.")
+]
+UrlOption = Annotated[
+    str | None, typer.Option(envvar="GRADER_URL", help="The address at which users reach the site.")
+]
+TeacherOption = Annotated[str | None, typer.Option(help="The teacher's username, if the site has several.")]
+
+_DATA = Path("grader-site")
+_PORT = 8000
+_LOCAL = f"http://127.0.0.1:{_PORT}"
+
+site_app = typer.Typer(help="Look after the web site.", no_args_is_help=True, rich_markup_mode=None)
+
+
+def serve(
+    data: DataOption = _DATA,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks any free port.")] = _PORT,
+    host: Annotated[str, typer.Option(help="0.0.0.0 lets other devices on your network in.")] = "127.0.0.1",
+    database: DatabaseOption = None,
+    url: UrlOption = None,
+    proxy: Annotated[
+        str, typer.Option(help="The address of the HTTPS proxy, with an https --url.")
+    ] = "127.0.0.1",
+) -> None:
+    """Run the web site: practice, assignments, the teacher's pages and LTI."""
+    from grader.web.startup import Server, open_site
+
+    open_site(data, database, url, host)
+    from grader.web.accounts import first_teacher_link
+
+    server = Server(host, port, proxy)
+    lines = [f"The site is at {server.address}  (Ctrl+C stops it)"]
+    if link := first_teacher_link(server.address):
+        lines.append(f"Make the first teacher's account at {link}")
+    server.run(lambda: print("\n".join(lines), flush=True))
+
+
+def _open_existing(data: Path, database: str | None) -> None:
+    from grader.web.startup import DATABASE_FILE, open_site
+
+    if not database and not (data / DATABASE_FILE).exists():
+        raise InputError(f"{data}: there is no site here. Give --data the folder that `grader serve` uses.")
+    open_site(data, database)
+
+
+def _teacher(username: str | None) -> "User":
+    from django.contrib.auth.models import User
+
+    found = list(User.objects.filter(username=username) if username else User.objects.all())
+    if len(found) != 1:
+        names = ", ".join(User.objects.values_list("username", flat=True)) or "none yet"
+        raise InputError(f"say which teacher with --teacher. The accounts are: {names}.")
+    return found[0]
+
+
+@site_app.command()
+def password(
+    username: str,
+    password: Annotated[
+        str, typer.Option(prompt=True, hide_input=True, confirmation_prompt=True, envvar="GRADER_PASSWORD")
+    ],
+    data: DataOption = _DATA,
+    database: DatabaseOption = None,
+) -> None:
+    """Make a teacher's account, or reset its password."""
+    from grader.web.startup import open_site
+
+    open_site(data, database)
+    from grader.web.accounts import set_password
+
+    set_password(username, password)
+    say(f"{username} can now sign in.")
+
+
+@site_app.command()
+def publish(
+    folder: FolderArgument,
+    class_name: Annotated[
+        str, typer.Option("--class", help="The class to put it in. It is made if need be.")
+    ],
+    teacher: TeacherOption = None,
+    data: DataOption = _DATA,
+    database: DatabaseOption = None,
+    url: UrlOption = None,
+) -> None:
+    """Put issued papers on the site, so that students can answer online."""
+    from grader.classroom.folder import TEACHER, Folder, write_whole
+
+    assignment, results = Folder(folder).assignment(), Folder(folder).results()
+    _open_existing(data, database)
+    from grader.web import store
+    from grader.web.downloads import links_csv
+    from grader.web.models import Course
+
+    owner, name = _teacher(teacher), class_name[:200]
+    course = Course.objects.filter(owner=owner, name=name).first() or Course.objects.create(
+        owner=owner, name=name
+    )
+    task = store.publish(course, assignment, results)
+    write_whole(folder / TEACHER / "links.csv", links_csv(task, (url or _LOCAL).rstrip("/")))
+    say(f"Published. Each student's code and link is in {folder / TEACHER / 'links.csv'}.")
+    say("For worksheets with QR codes, download them from the assignment's page on the site.")
+
+
+@site_app.command()
+def fetch(
+    folder: FolderArgument,
+    teacher: TeacherOption = None,
+    data: DataOption = _DATA,
+    database: DatabaseOption = None,
+) -> None:
+    """Bring the site's answers and rulings back into the folder, and grade it."""
+    from grader.classroom.folder import Folder
+    from grader.classroom.roster import Directory
+    from grader.cli.grading import report_graded
+    from grader.documents import jobs
+
+    assignment = Folder(folder).assignment()
+    _open_existing(data, database)
+    from grader.web import store
+    from grader.web.models import Task
+
+    task = store.find_task(Task.objects.filter(course__owner=_teacher(teacher)).defer("results"), assignment)
+    if task is None:
+        raise InputError(f"{folder}: these papers are not on the site. See `grader site publish --help`.")
+    store.check_same_papers(task, assignment)
+    online = store.results_of(task)
+    graded = jobs.grade(
+        Folder(folder), lambda papers, own: own.merged(online, Directory(papers.students)), progress=progress
+    )
+    report_graded(graded, folder)
+
+
+@site_app.command()
+def register(
+    issuer: Annotated[str | None, typer.Option(help="The LMS's issuer, or platform ID.")] = None,
+    client_id: Annotated[str | None, typer.Option(help="The client ID that the LMS gave this tool.")] = None,
+    deployment: Annotated[list[str] | None, typer.Option(help="A deployment ID. Can be repeated.")] = None,
+    login_url: Annotated[str | None, typer.Option(help="Not needed for Moodle or hosted Canvas.")] = None,
+    token_url: str | None = None,
+    keys_url: str | None = None,
+    audience: Annotated[str | None, typer.Option(help="The token audience, if the LMS gives one.")] = None,
+    data: DataOption = _DATA,
+    database: DatabaseOption = None,
+    url: UrlOption = None,
+) -> None:
+    """Show the URLs that an LMS needs, and register the LMS for LTI 1.3."""
+    from grader.web.startup import open_site
+
+    open_site(data, database, url)
+    from grader.web.lti.registration import PlatformForm, tool_urls
+
+    fields = dict(issuer=issuer, client_id=client_id, deployments=" ".join(deployment or ()))
+    fields |= dict(login_url=login_url, token_url=token_url, keys_url=keys_url, audience=audience)
+    if any(fields.values()):
+        form = PlatformForm(fields)
+        if not form.is_valid():
+            raise InputError(
+                " ".join(f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items())
+            )
+        form.save()
+        say(f"Registered {issuer}.\n")
+    print_table(["Give the LMS", ""], list(tool_urls((url or _LOCAL).rstrip("/")).items()))
+
+
+@site_app.command()
+def backup(
+    file: Annotated[Path, typer.Argument(help="The copy to write.")], data: DataOption = _DATA
+) -> None:
+    """Copy the site's SQLite database, even while it is serving."""
+    if file.exists():
+        raise InputError(f"{file}: this is already there. Choose a new name.")
+    _open_existing(data, None)
+    from django.db import DatabaseError, connection
+
+    try:
+        connection.cursor().execute("VACUUM INTO %s", [str(file)])
+    except DatabaseError as error:
+        raise InputError(f"{file}: {error}.") from None
+    say(f"Wrote {file}. It holds every key and mark, so keep it safe.")

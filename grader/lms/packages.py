@@ -1,0 +1,31 @@
+"""The packages that an LMS can import, by name."""
+
+from typing import NamedTuple
+
+from grader.classroom.assignment import Assignment, Progress, quietly
+from grader.classroom.spec import Spec
+from grader.lms import canvas, gradescope, moodle
+from grader.lms.variants import QuestionBank
+
+SUFFIXES = {"moodle": ".xml", "canvas": ".zip", "gradescope": ".zip"}
+DEFAULT_VARIANTS = 20
+
+
+class Package(NamedTuple):
+    content: bytes
+    advice: str
+
+
+def question_package(
+    target: str, spec: Spec, variants: int, seed: str | None, progress: Progress = quietly
+) -> Package:
+    """Fresh variants of each problem, for Moodle or Canvas."""
+    write, advice = (
+        (moodle.moodle_xml, moodle.ADVICE) if target == "moodle" else (canvas.qti_package, canvas.ADVICE)
+    )
+    bank = QuestionBank(spec, variants, seed, progress)
+    return Package(write(bank), "\n".join([advice, *bank.notes]))
+
+
+def autograder_package(assignment: Assignment) -> Package:
+    return Package(gradescope.autograder_zip(assignment), gradescope.ADVICE)

@@ -1,0 +1,117 @@
+"""Variants of each problem, broken into the single numbers and choices that an LMS can ask for."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from grader.classroom.assignment import Assignment, Progress
+from grader.classroom.issuing import new_assignment
+from grader.classroom.setter import Setter
+from grader.classroom.spec import Spec
+from grader.documents import pdf
+from grader.documents.publishing import Publisher
+from grader.documents.rendering import Renderer
+from grader.documents.solution import Maths
+from grader.documents.views import ProblemView, Viewer
+from grader.errors import InputError
+from grader.marking.feedback import precision_rule
+from grader.maths import printing
+from grader.maths.dialects import MATHML
+from grader.maths.formula import Quantity, Working
+from grader.maths.precision import Precision
+from grader.problems.kind import Line
+from grader.problems.problem import Part, Problem
+
+MAX_VARIANTS = 1000
+MAX_QUESTIONS = 10_000
+
+
+class Gap(NamedTuple):
+    """One thing to type or choose."""
+
+    quantity: Quantity
+    part: Part
+    prompt: str
+    lead: Maths
+    points: float
+
+
+class Variant(NamedTuple):
+    problem: Problem
+    working: Working
+    view: ProblemView
+    gaps: list[Gap]
+    picture: bytes | None  # the solution's plot, as PNG
+
+
+class QuestionBank:
+    """What the Moodle and Canvas writers share."""
+
+    def __init__(self, spec: Spec, count: int, seed: str | None, progress: Progress) -> None:
+        if not 1 <= count <= MAX_VARIANTS or count * len(spec.recipes) > MAX_QUESTIONS:
+            raise InputError(
+                f"the limit is 1 to {MAX_VARIANTS:,} variants, and {MAX_QUESTIONS:,} questions in all."
+            )
+        self.notes = []
+        if spec.policy.precision.is_exact:
+            spec = spec._replace(policy=spec.policy._replace(precision=Precision()))
+            self.notes.append(
+                "A decimal cannot always be exact, so these questions use the default precision."
+            )
+        self._spec, self._count, self._progress = spec, count, progress
+        self.assignment: Assignment = new_assignment(spec, seed)
+        self.publisher = Publisher(self.assignment)
+        wording = spec.bank.wording
+        self.rule = (
+            f"{wording['sheet']['decimals-only']} {precision_rule(spec.policy, wording, decimals_only=True)}"
+        )
+
+    def problems(self) -> Iterator[tuple[str, list[Variant]]]:
+        """Each problem's name and variants. The teacher's own data has one variant."""
+        assignment = self.assignment
+        setter, viewer = Setter(self._spec, assignment.seed), Viewer(assignment, MATHML)
+        renderer = Renderer(assignment.bank)
+        for number, recipe in enumerate(self._spec.recipes, 1):
+            places = self._progress(range(1, 2 if recipe.fixed else self._count + 1), f"Problem {number}")
+            problems = [setter.problem(number, "variant", place) for place in places]
+            views = list(map(viewer.solved, problems))
+            pictures = pdf.svgs_to_png([renderer.svg(view.plot) for view in views if view.plot])
+            variants = [
+                Variant(
+                    problem,
+                    problem.working(),
+                    view,
+                    self._gaps(problem),
+                    next(pictures) if view.plot else None,
+                )
+                for problem, view in zip(problems, views, strict=True)
+            ]
+            if not variants[0].gaps:
+                raise InputError(
+                    f"{recipe.place}: an LMS cannot mark any of its parts. Ask for a number or a line."
+                )
+            yield f"{number:02} {assignment.bank.entry(recipe.kind).title}", variants
+
+    def _gaps(self, problem: Problem) -> list[Gap]:
+        """A line is asked for as its slope and intercept, which share its points."""
+        words, named = self.assignment.bank.wording["sheet"], problem.method.named
+        gaps: dict[Quantity, Gap] = {}
+        for part in problem.parts:
+            asked = named[part.quantity]
+            pieces = (
+                [(asked, part.prompt)] if isinstance(asked, Quantity) else _coefficients(asked, part, words)
+            )
+            if (
+                not pieces
+                and (note := "The normal equations are left out: an LMS cannot mark them.") not in self.notes
+            ):
+                self.notes.append(note)
+            for quantity, prompt in pieces:
+                lead = Maths(printing.symbol(f"{quantity.symbol} =", MATHML) if quantity.symbol else "")
+                gap = gaps.get(quantity) or Gap(quantity, part, prompt, lead, 0)
+                gaps[quantity] = gap._replace(points=gap.points + part.points / len(pieces))
+        return list(gaps.values())
+
+
+def _coefficients(line: Line, part: Part, words: Mapping[str, str]) -> list[tuple[Quantity, str]]:
+    named = ((line.slope, "slope"), (line.intercept, "intercept"))
+    return [(quantity, f"{part.prompt}: {words[word]}") for quantity, word in named if not quantity.hidden]

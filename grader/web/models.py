@@ -1,0 +1,176 @@
+"""All of the site's state. Papers and results are stored as the same JSON that a folder holds."""
+
+import secrets
+from collections.abc import Callable
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+CODE_LETTERS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # none that is easily misread
+CODE_LENGTH = 10
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(18)
+
+
+def new_code() -> str:
+    return "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
+
+
+class Secret(models.Model):
+    name = models.CharField(max_length=40, primary_key=True)
+    value = models.TextField()
+
+    @classmethod
+    def kept(cls, name: str, make: Callable[[], str]) -> str:
+        return cls.objects.get_or_create(name=name, defaults={"value": make})[0].value
+
+
+class Invitation(models.Model):
+    """A link that lets one teacher make an account."""
+
+    LIFETIME = timedelta(days=7)
+    token = models.CharField(max_length=32, unique=True, default=new_token)
+    created = models.DateTimeField(default=timezone.now)
+
+
+class Guess(models.Model):
+    """A recent wrong password or code."""
+
+    key = models.CharField(max_length=64, db_index=True)
+    expires = models.DateTimeField(db_index=True)
+
+
+class Course(models.Model):
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE)
+    name = models.CharField(max_length=200)
+    roster = models.JSONField(default=list)
+
+
+class Task(models.Model):
+    """An assignment, as set for one class."""
+
+    class Solutions(models.TextChoices):
+        AFTER_DUE = "after-due", "After the due date"
+        FINISHED = "finished", "Once a problem is right or out of attempts"
+        NEVER = "never", "Not yet"
+        NOW = "now", "Now (this closes the assignment)"
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="tasks")
+    key = models.CharField(max_length=32, unique=True, default=new_token)  # names it to an LMS
+    title = models.TextField()
+    header = models.TextField()  # JSON as text, since PostgreSQL's own type would reorder its keys
+    results = models.TextField(default="")
+    attempts = models.PositiveSmallIntegerField(default=3)  # at each problem
+    due = models.DateTimeField(null=True, blank=True)
+    time_zone = models.CharField(max_length=64, default="UTC")
+    solutions = models.CharField(max_length=12, choices=Solutions.choices, default=Solutions.AFTER_DUE)
+
+    @property
+    def is_overdue(self) -> bool:
+        return self.due is not None and timezone.now() > self.due
+
+    @property
+    def is_closed(self) -> bool:
+        return self.is_overdue or self.solutions == self.Solutions.NOW
+
+    def shows_solution(self, is_finished: bool) -> bool:
+        if self.solutions == self.Solutions.NEVER:
+            return False
+        return self.is_closed or (is_finished and self.solutions == self.Solutions.FINISHED)
+
+
+class Sheet(models.Model):
+    """One student's paper. `typed`, `overrides` and `score` repeat what the task's results say of it."""
+
+    task = models.ForeignKey(Task, models.CASCADE, related_name="sheets")
+    student = models.CharField(max_length=200)
+    token = models.CharField(max_length=32, unique=True, default=new_token)
+    code = models.CharField(max_length=CODE_LENGTH, unique=True, default=new_code)
+    paper = models.TextField()
+    fingerprints = models.TextField()  # a line for each problem
+    typed = models.JSONField(default=dict)
+    overrides = models.JSONField(default=dict)
+    score = models.FloatField(null=True)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("task", "student"), name="one_sheet_a_student"),)
+
+    @property
+    def printed_code(self) -> str:
+        return f"{self.code[:5]}-{self.code[5:]}"
+
+
+class Attempt(models.Model):
+    sheet = models.ForeignKey(Sheet, models.CASCADE, related_name="attempts")
+    problem = models.CharField(max_length=4)
+    number = models.PositiveSmallIntegerField()
+    answers = models.JSONField()
+    created = models.DateTimeField(default=timezone.now)
+    is_in_results = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(fields=("sheet", "problem", "number"), name="numbered_attempts"),
+        )
+
+
+class Platform(models.Model):
+    """A registered LMS. Hosted schools share an issuer, so the client id is part of its identity."""
+
+    issuer = models.CharField(max_length=255)
+    client_id = models.CharField(max_length=255)
+    deployments = models.JSONField(default=list)
+    login_url = models.CharField(max_length=500)
+    token_url = models.CharField(max_length=500)
+    keys_url = models.CharField(max_length=500)
+    audience = models.CharField(max_length=500, blank=True)
+    tasks = models.ManyToManyField(Task, related_name="platforms")  # those that a teacher has placed in it
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("issuer", "client_id"), name="one_registration"),)
+
+
+class Launch(models.Model):
+    """An LTI login that has begun. Its nonce, and later its ticket, can each be used once."""
+
+    platform = models.ForeignKey(Platform, models.CASCADE)
+    state = models.CharField(max_length=32, unique=True, default=new_token)
+    nonce = models.CharField(max_length=32, default=new_token)
+    storage_frame = models.CharField(max_length=200, blank=True)
+    ticket = models.CharField(max_length=32, blank=True, db_index=True)
+    claims = models.TextField(default="")
+    created = models.DateTimeField(default=timezone.now, db_index=True)
+
+
+class LinkedTeacher(models.Model):
+    platform = models.ForeignKey(Platform, models.CASCADE)
+    subject = models.CharField(max_length=255)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("platform", "subject"), name="one_account_a_teacher"),)
+
+
+class Passback(models.Model):
+    """An LMS user's hold on a sheet, and the outbox for their score in one gradebook column."""
+
+    platform = models.ForeignKey(Platform, models.CASCADE)
+    subject = models.CharField(max_length=255)
+    sheet = models.ForeignKey(Sheet, models.CASCADE, related_name="passbacks")
+    line_item = models.CharField(max_length=1000, blank=True)
+    sent_score = models.FloatField(null=True)
+    last_stamp = models.DateTimeField(null=True)
+    next_try = models.DateTimeField(null=True, db_index=True)  # empty when there is nothing to send
+    failures = models.PositiveIntegerField(default=0)
+    error = models.TextField(blank=True)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(
+                fields=("platform", "subject", "sheet", "line_item"), name="one_passback"
+            ),
+        )

@@ -1,0 +1,142 @@
+"""What every page shares: the template environment, headers, static files and error pages."""
+
+from collections.abc import Callable
+from functools import cache, wraps
+from importlib.resources import files
+from typing import Any, TypeVar, cast
+
+from django.conf import settings
+from django.contrib.messages import get_messages
+from django.core.files.uploadedfile import UploadedFile
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.deprecation import MiddlewareMixin
+from django.views.decorators.csrf import csrf_exempt
+from jinja2 import Environment, StrictUndefined
+
+from grader.documents.rendering import add_filters
+from grader.errors import InputError
+from grader.tables.reading import Upload
+
+View = TypeVar("View", bound=Callable[..., HttpResponse])
+
+_POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; base-uri 'none'"
+_STATIC = {
+    "site.css": ("text/css", "sheet.css", "web/site.css"),
+    "site.js": ("text/javascript", "web/site.js"),
+}
+
+
+def environment(**options: Any) -> Environment:
+    options.update(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    made = Environment(**options)
+    made.globals.update(url=lambda name, *args: reverse(name, args=args), get_messages=get_messages)
+    return add_filters(made)
+
+
+def page(request: HttpRequest, name: str, status: int = 200, /, **values: Any) -> HttpResponse:
+    return render(request, f"web/{name}.html", values, status=status)
+
+
+def notice(request: HttpRequest, heading: str, text: str, status: int) -> HttpResponse:
+    return page(request, "notice", status, heading=heading, text=text)
+
+
+def site_address(request: HttpRequest) -> str:
+    return str(settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/"))
+
+
+def upload_of(file: UploadedFile) -> Upload:
+    return Upload(file.name or "the file", file.read())
+
+
+def sentence(error: InputError) -> str:
+    """An error's message for a page. One that starts with a file's name keeps its case."""
+    text = str(error)
+    return text if "." in text.split(" ")[0] else text[:1].upper() + text[1:]
+
+
+def cookieless(view: View) -> View:
+    """For a page that trusts no cookie: it needs no CSRF token, and an LMS may show it in a frame."""
+
+    @wraps(view)
+    def marked(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        request.META["grader.may_be_framed"] = True
+        return view(request, *args, **kwargs)
+
+    return cast(View, csrf_exempt(marked))
+
+
+def protective_headers(
+    get_response: Callable[[HttpRequest], HttpResponse],
+) -> Callable[[HttpRequest], HttpResponse]:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if "\x00" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
+            return bad_request(request)
+        response = get_response(request)
+        framing = "" if request.META.get("grader.may_be_framed") else "; frame-ancestors 'none'"
+        response.headers["Content-Security-Policy"] = _POLICY + framing
+        response.headers.setdefault("Cache-Control", "no-store")
+        return response
+
+    return middleware
+
+
+class InputErrorPages(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        return (
+            notice(request, "That did not work", sentence(exception), 400)
+            if isinstance(exception, InputError)
+            else None
+        )
+
+
+@cache
+def _static_text(name: str) -> str:
+    return "\n".join(
+        (files("grader.templates") / part).read_text(encoding="utf-8") for part in _STATIC[name][1:]
+    )
+
+
+def static(request: HttpRequest, name: str) -> HttpResponse:
+    return HttpResponse(
+        _static_text(name), f"{_STATIC[name][0]}; charset=utf-8", headers={"Cache-Control": "max-age=600"}
+    )
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return notice(
+        request,
+        "That form has expired",
+        "Go back, reload the page and try again. Cookies must be allowed.",
+        403,
+    )
+
+
+def bad_request(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
+    return notice(
+        request,
+        "That request was refused",
+        "It is too large or malformed, or it used an address that this site does not answer to.",
+        400,
+    )
+
+
+def forbidden(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
+    return notice(
+        request, "That is not allowed", str(exception or "") or "This page is not for your account.", 403
+    )
+
+
+def not_found(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
+    return notice(request, "There is no such page", "Check the link, or ask your teacher for a new one.", 404)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    return notice(
+        request,
+        "Something went wrong here",
+        "It is not your fault, and nothing that was saved is lost. Please try again.",
+        500,
+    )

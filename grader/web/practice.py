@@ -1,0 +1,172 @@
+"""Pages that need no account: practice, and checking a textbook problem."""
+
+import secrets
+from functools import lru_cache
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.crypto import salted_hmac
+
+from grader.classroom import solver
+from grader.classroom.assignment import Assignment
+from grader.classroom.catalogue import catalogue
+from grader.classroom.datasets import typed_dataset
+from grader.classroom.issuing import new_assignment
+from grader.classroom.setter import Setter
+from grader.classroom.spec import read_spec
+from grader.documents.views import Viewer, mark_view
+from grader.errors import InputError, located
+from grader.marking.marker import mark_problem
+from grader.maths.dialects import MATHML
+from grader.problems import kinds
+from grader.problems.bank import Bank
+from grader.problems.kind import DIFFICULTIES, NOTATIONS
+from grader.problems.problem import Problem
+from grader.problems.settings import number
+from grader.web import answering
+from grader.web.pages import cookieless, page, sentence
+
+MAX_TEXTBOOK_POINTS = 50
+_BANK = Bank()
+_TEXTBOOK_PARTS = {
+    "slope": "Slope",
+    "intercept": "Intercept",
+    "line": "Equation of the line",
+    "r": "Correlation coefficient, r",
+    "r2": "r²",
+    "prediction_1": "Prediction",
+}
+
+
+class Choice(NamedTuple):
+    kind: str
+    difficulty: str
+    notation: str
+
+
+def _choice(request: HttpRequest) -> Choice:
+    asked = request.GET
+    choice = Choice(
+        asked.get("kind", "slope"), asked.get("difficulty", "easy"), asked.get("notation", NOTATIONS[0])
+    )
+    if (
+        choice.kind not in kinds.names()
+        or choice.difficulty not in DIFFICULTIES
+        or choice.notation not in NOTATIONS
+    ):
+        raise Http404
+    return choice
+
+
+@lru_cache(maxsize=1024)
+def _problem(choice: Choice, ticket: str) -> tuple[Assignment, Problem]:
+    """The address holds the ticket, so a problem survives a reload with nothing stored."""
+    spec = read_spec({"problems": [choice._asdict()]}, _BANK)
+    seed = salted_hmac("practice", ticket).hexdigest()
+    return new_assignment(spec, seed), Setter(spec, seed).problem(1)
+
+
+def warm_up() -> None:
+    """Load what the first visitor would otherwise wait for."""
+    from django.template.loader import get_template
+
+    reverse("home")
+    catalogue()
+    _problem(Choice("line", "easy", NOTATIONS[0]), "")
+    for name in (
+        "web/base.html",
+        "web/paper.html",
+        "web/answer.html",
+        "web/paper-problem.html",
+        "problem.html",
+    ):
+        get_template(name)
+
+
+@cookieless
+def home(request: HttpRequest, code_error: str = "", status: int = 200) -> HttpResponse:
+    return page(
+        request, "home", status, kinds=catalogue(), code_error=code_error, code=request.POST.get("code", "")
+    )
+
+
+@cookieless
+def another(request: HttpRequest) -> HttpResponse:
+    choice = _choice(request)
+    last = _problem(choice, request.GET["after"][:32])[1].fingerprint if "after" in request.GET else None
+    while _problem(choice, ticket := secrets.token_hex(6))[1].fingerprint == last:
+        continue
+    return redirect(f"{reverse('practice', args=[ticket])}?{urlencode(choice._asdict())}")
+
+
+@cookieless
+def practice(request: HttpRequest, ticket: str) -> HttpResponse:
+    choice = _choice(request)
+    assignment, problem = _problem(choice, ticket[:32])
+    if "read" in request.POST:
+        return answering.reading_response(request, assignment, problem)
+    viewer, typed = Viewer(assignment, MATHML), answering.posted_answers(request, problem)
+    marks = mark_problem(problem, typed, assignment.policy)
+    is_right = all(mark.score == part.points for mark, part in zip(marks, problem.parts, strict=True))
+    shows_solution = "solution" in request.POST or is_right
+    return page(
+        request,
+        "practice",
+        **viewer.heading,
+        kind_title=_BANK.entry(choice.kind).title,
+        difficulty=choice.difficulty,
+        problem=viewer.marked(problem, marks, shows_solution) if request.POST else viewer.question(problem),
+        typed=typed,
+        scratch=answering.scratch_table(problem, request.POST.dict(), checked=True),
+        is_right=is_right,
+        was_checked=bool(request.POST),
+        next_url=f"{reverse('another')}?{urlencode({**choice._asdict(), 'after': ticket})}",
+    )
+
+
+@cookieless
+def textbook(request: HttpRequest) -> HttpResponse:
+    """Gives verdicts and hints but never the solution, since the points could be from a live assignment."""
+    posted = {name: answering.clean(request.POST.get(name, "")) for name in (*_TEXTBOOK_PARTS, "at")}
+    posted["points"] = request.POST.get("points", "")[:4000]
+    verdicts, error = {}, ""
+    if request.POST:
+        try:
+            verdicts = _textbook_verdicts(posted)
+        except InputError as failure:
+            error = sentence(failure)
+    words = _BANK.wording["sheet"]
+    return page(
+        request,
+        "textbook",
+        400 if error else 200,
+        parts=_TEXTBOOK_PARTS,
+        posted=posted,
+        verdicts=verdicts,
+        error=error,
+        words=words,
+    )
+
+
+def _textbook_verdicts(posted: dict[str, str]) -> dict[str, object]:
+    dataset = typed_dataset(posted["points"], "xy")
+    if len(dataset.columns["x"]) > MAX_TEXTBOOK_POINTS:
+        raise InputError(f"this page takes at most {MAX_TEXTBOOK_POINTS} points.")
+    typed = {name: posted[name] for name in _TEXTBOOK_PARTS if posted[name]}
+    if "prediction_1" in typed and not posted["at"]:
+        raise InputError("say at which x your prediction is.")
+    with located("the x of the prediction"):
+        at = [number(posted["at"])] if posted["at"] else []
+    solved = solver.solve(dataset, at=at)
+    if not typed:
+        raise InputError("fill in at least one answer to check.")
+    problem = solver.asking(solved, list(typed))
+    phrases = solved.assignment.bank.entry(problem.kind).phrases
+    marks = mark_problem(problem, typed, solved.assignment.policy)
+    return {
+        part.label: {"mark": mark_view(mark, part, phrases, True), "points": 1, "answer": ""}
+        for part, mark in zip(problem.parts, marks, strict=True)
+    }

@@ -1,0 +1,105 @@
+// Every page works without this script. It adds live readings, drafts, and marking without a reload.
+"use strict";
+
+const DRAFTS = "draft " + location.pathname;
+const ANSWERS = "form[data-answers]";
+
+// A frame in an LMS may be denied storage, but its history entry still survives a reload.
+function drafts() {
+  try { return JSON.parse(localStorage.getItem(DRAFTS)) || {}; } catch { return history.state || {}; }
+}
+
+function keepDrafts(values) {
+  const isEmpty = Object.keys(values).length === 0;
+  try {
+    if (isEmpty) localStorage.removeItem(DRAFTS); else localStorage.setItem(DRAFTS, JSON.stringify(values));
+  } catch { history.replaceState(values, ""); }
+}
+
+function restoreDrafts(root) {
+  const saved = drafts();
+  for (const input of root.querySelectorAll(`${ANSWERS} :is(input:not([type=hidden]), textarea):enabled`)) {
+    if (!(input.name in saved)) continue;
+    if (input.type === "radio") input.checked = input.value === saved[input.name];
+    else if (input.value !== saved[input.name]) {
+      input.value = saved[input.name];
+      if (input.value) input.closest("details")?.setAttribute("open", "");
+      showReading(input);
+    }
+  }
+}
+
+async function showReading(input) {
+  const output = document.getElementById(input.dataset.reading), text = input.value;
+  if (!output) return;
+  const body = new URLSearchParams({ read: input.name, text, problem: input.form.elements.problem.value });
+  try {
+    const reading = await (await fetch(input.form.action, { method: "POST", body })).json();
+    if (input.value !== text) return;
+    output.textContent = reading.text;
+    output.classList.toggle("unread", !reading.readable);
+    input.setAttribute("aria-invalid", !reading.readable);
+  } catch { output.textContent = ""; }
+}
+
+const pauses = new WeakMap();
+document.addEventListener("input", ({ target }) => {
+  if (!target.closest(ANSWERS)) return;
+  keepDrafts({ ...drafts(), [target.name]: target.value });
+  clearTimeout(pauses.get(target));
+  pauses.set(target, setTimeout(showReading, 300, target));
+});
+
+document.addEventListener("submit", async (event) => {
+  const form = event.target, section = form.closest("[data-replaceable]");
+  if (!section) return;
+  event.preventDefault();
+  if (section.getAttribute("aria-busy")) return;
+  section.setAttribute("aria-busy", "true");
+  const body = new URLSearchParams(new FormData(form));
+  if (event.submitter?.name) body.set(event.submitter.name, "1");
+  try {
+    const response = await fetch(form.action, { method: "POST", body, headers: { "X-Fragment": "1" } });
+    const marked = new DOMParser().parseFromString(await response.text(), "text/html").getElementById(section.id);
+    section.replaceWith(document.adoptNode(marked));
+    if (marked.dataset.score) {
+      document.getElementById("score").textContent = marked.dataset.score;
+      // What the server has stored needs no draft, which could hide a later answer from another device.
+      if (response.ok) keepDrafts(Object.fromEntries(Object.entries(drafts()).filter(([name, text]) => name.startsWith("table-") || body.get(name) !== text)));
+    }
+    restoreDrafts(marked);
+    (marked.querySelector("[data-focus]") || marked).focus();
+  } catch {
+    section.removeAttribute("aria-busy");
+    form.querySelector(".offline").textContent = "The site did not answer. Your work is still here, so try again.";
+  }
+});
+
+// LTI platform storage: ask the LMS's own window to keep or return a value. Resolves to null if it will not.
+function askPlatform({ frame, origin }, message) {
+  return new Promise((resolve) => {
+    const id = Math.random().toString(36).slice(2), host = window.opener || window.parent;
+    window.addEventListener("message", (reply) => {
+      if (reply.origin === origin && reply.data?.message_id === id) resolve(reply.data);
+    });
+    setTimeout(resolve, 1500, null);
+    try { (frame === "_parent" ? host : host.frames[frame]).postMessage({ ...message, message_id: id }, origin); }
+    catch { resolve(null); }
+  });
+}
+
+async function continueLaunch(element) {
+  const { state, frame, step } = element.dataset, key = "state_" + state;
+  if (step === "put") {
+    await askPlatform(element.dataset, { subject: "lti.put_data", key, value: state });
+    location.replace(element.href);
+  } else if (step === "return") {
+    element.submit();
+  } else if (frame && (await askPlatform(element.dataset, { subject: "lti.get_data", key }))?.value === state) {
+    element.submit();
+  }
+}
+
+restoreDrafts(document);
+document.querySelectorAll("[data-step]").forEach(continueLaunch);
+for (const input of document.querySelectorAll("[data-browser-zone]")) input.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
