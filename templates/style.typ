@@ -10,7 +10,7 @@
 
 #set document(title: title, date: none)
 #set page(paper: {{ "us-letter" if paper_size == "letter" else "a4" }}, margin: (x: 18mm, top: 16mm, bottom: 18mm))
-#set text(font: "Libertinus Serif", size: 11pt, fill: rgb("#1c2330"))
+#set text(font: {{ typefaces }}, size: 11pt, fill: rgb("#1c2330"))
 #set par(spacing: 0.8em)
 #show heading: set text(fill: accent)
 

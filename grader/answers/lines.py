@@ -110,8 +110,9 @@ def _read_equation(text: str, letters: Letters, unit: str) -> list[tuple[TypedLi
         sides[0] = response
     links = []
     for side in sides[1:]:
-        if re.search(rf"(?<!{_LETTER})[x{variable}](?!{_LETTER})", side) and variable not in unit.split():
-            side = without_unit(re.sub(rf"(?<=\d) {_WORDS}$", "", side), unit)
+        if term := re.search(rf"(?<!{_LETTER})[x{variable}](?!{_LETTER})", side):  # any unit comes after it
+            rest = side[term.end() :]
+            side = side[: term.end()] + without_unit(re.sub(rf"(?<=\d) {_WORDS}$", "", rest), unit)
         both = f"{sides[0]}={side}"
         words = set(re.findall(_WORDS, both)) - {"log", "ln"}
         others = set(re.findall(rf"(?<!{_LETTER})[xt](?!{_LETTER})", both)) - {response, variable}

@@ -18,6 +18,7 @@ class Reading(NamedTuple):
     values: tuple[Number, ...]
     name: str = ""  # the m of "m = 0.61"
     doubt: str = ""  # why a teacher must look, if this reading does not earn full marks
+    in_other_units: tuple[Number, ...] = ()  # taken only if it earns marks
 
 
 _PLAIN = re.compile(r"(-?)(?:([0-9]{1,15}(?:\.[0-9]{1,20})?)|([0-9]{1,15})/([1-9][0-9]{0,14}))")
@@ -82,6 +83,8 @@ def _unit(written: str) -> _Unit:
     own = [
         re.escape(word) for word in re.split(r"[ ()]+", text) if word and (word == "k" or word not in _SCALES)
     ]
+    own += [word.replace(r"\^", "") for word in own]  # m2 for m²
+    own += ["(?<=\\d )t$"] if "tonnes" in words else []
     pattern = re.compile(rf"(?:(?<=\d)| )(?:{'|'.join(own)})(?![\w^])(?= ?\D|$)") if own else None
     return _Unit(pattern, scale, "%" in words)
 
@@ -97,7 +100,7 @@ def read_number(typed: str, unit: str = "") -> Reading:
     if plain := _PLAIN.fullmatch(typed):
         sign, digits, top, bottom = plain.groups()
         number = decimal(sign + digits) if digits else Number(Fraction(int(sign + top), int(bottom)))
-        return Reading(_in_other_units(number, known))
+        return Reading((number,), "", "", _in_other_units(number, known))
     text = normalised(typed)
     if (recovered := before_the_spreadsheet(typed)) is not None:
         return Reading(tuple(recovered), doubt="date")
@@ -105,7 +108,7 @@ def read_number(typed: str, unit: str = "") -> Reading:
     names = [link for link in links if not _VALUE.fullmatch(link) or _is_name(link)]
     if not all(_is_name(name) and not _MEANINGFUL.search(name.replace("squared", "")) for name in names):
         raise Unreadable("not-maths" if re.search(r"\d", text) else "no-value")
-    chain = [_read_link(link, known, "%" in text) for link in links if link not in names]
+    chain = [_read_link(link, known) for link in links if link not in names]
     if not chain:
         raise Unreadable("no-value")
     # The most precise link is the answer; working with decimals in it only supports it.
@@ -118,7 +121,9 @@ def read_number(typed: str, unit: str = "") -> Reading:
     if not values:
         raise Unreadable("contradiction")
     name = names[0] if names else best.name
-    return Reading(tuple(dict.fromkeys(map(finished, values))), name, best.doubt)
+    values = list(dict.fromkeys(map(finished, values)))
+    is_bare = "%" not in text and not _SCALES.keys() & set(re.findall(rf"{_LETTER}+", text))
+    return Reading(tuple(values), name, best.doubt, _in_other_units(values[0], known) if is_bare else ())
 
 
 def _precision(number: Number) -> int:
@@ -136,20 +141,23 @@ def _links(text: str, unit: str) -> list[str]:
         if re.search(r"\d", shorter):
             text = shorter
     text = _RECURRING.sub(r"\1(\2)", without_unit(text, unit))
+    text = re.sub(r"^(.*/ ?\d+) \(=? ?(-?\d*[.,]\d+)\)$", r"\1 = \2", text)  # 23/38 (0.605)
     text = re.sub(r"(?<=[\d)]) ?x ?(?=[\d(])", "*", text)
-    links = [link for part in _LINKS.split(text) if (link := part.strip(" ,"))]
+    links = [link for part in _LINKS.split(text) if (link := part.strip().rstrip(" ,").removeprefix(", "))]
     return [str(_SMALL_NUMBERS.index(link)) if link in _SMALL_NUMBERS else link for link in links]
 
 
-def _read_link(link: str, unit: _Unit, has_percent: bool) -> Reading:
+def _read_link(link: str, unit: _Unit) -> Reading:
     match = _VALUE.fullmatch(link)
     assert match
     before, value, after = match["before"], match["value"].strip(), match["after"].strip()
     if re.search(rf"\d.*(?:, |\b(?:or|and|to)\b|{_LETTER}{{4}}).*\d", value):
-        return _either(value, unit, has_percent)
+        return _either(value, unit)
     words = re.findall(rf"{_LETTER}+", f"{before} {after}")
     joint = before + match["value"][:2].rstrip("0123456789.")
-    is_term = re.match(r"[xyt]\b", after) or re.search(r"\b\w(?: ?\+| ?- |[-(])$", joint)  # 2x, or k + 2
+    is_term = re.match(r"[xyt]\b", after) or re.search(
+        rf"\b{_LETTER}(?: ?\+| ?- |[-(])$", joint
+    )  # 2x, or k + 2
     if is_term or after[:1] == "-" or not _AFTER.fullmatch(after) or not _AFTER.fullmatch(before):
         raise Unreadable("not-a-number")
     if _MEANINGFUL.search(f"{before} {after}"):
@@ -165,8 +173,6 @@ def _read_link(link: str, unit: _Unit, has_percent: bool) -> Reading:
     if scale:
         numbers = [number.shifted(scale - unit.scale) for number in numbers]
         doubt = "scale" if scale != unit.scale and not unit.scale else doubt
-    elif not has_percent:
-        numbers = [other for number in numbers for other in _in_other_units(number, unit)]
     return Reading(tuple(numbers), before.strip(), doubt)
 
 
@@ -175,12 +181,12 @@ def _quantity_words(after: str) -> list[str]:
     return re.findall(rf"{_LETTER}+", re.split(r"\bper\b|/|\bfor\b", after)[0])
 
 
-def _either(value: str, unit: _Unit, has_percent: bool) -> Reading:
+def _either(value: str, unit: _Unit) -> Reading:
     """'23/38 or 0.61' is one value twice. Anything else with two numbers in it is two answers."""
     options = [option.strip() for option in re.split(r",? or |, ", value)]
     if len(options) > 1 and all(_VALUE.fullmatch(option) for option in options):
         read = sorted(
-            (_read_link(option, unit, has_percent) for option in options),
+            (_read_link(option, unit) for option in options),
             key=lambda reading: -_precision(reading.values[0]),
         )
         first, *others = (finished(reading.values[0]) for reading in read)
@@ -190,9 +196,9 @@ def _either(value: str, unit: _Unit, has_percent: bool) -> Reading:
 
 
 def _in_other_units(number: Number, unit: _Unit) -> tuple[Number, ...]:
-    """A bare number, and what it means if it was written out in full or as a proportion."""
+    """What a bare number means if it was written out in full or as a proportion."""
     if unit.scale and abs(number.value) >= 10**unit.scale:
-        return number, number.shifted(-unit.scale)
+        return (number.shifted(-unit.scale),)
     if unit.is_percent and number.places and exact.absolute(number.value) <= 1:
-        return number, number.shifted(2)
-    return (number,)
+        return (number.shifted(2),)
+    return ()

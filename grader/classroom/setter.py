@@ -6,7 +6,7 @@ from typing import Any
 
 from grader.classroom.spec import Recipe, Spec, check_ask
 from grader.errors import InputError, located
-from grader.marking.keys import Unfair, marked_quantities, precision_for, work_out_keys
+from grader.marking.keys import ALL_SHOW, ANY, Unfair, marked_quantities, precision_for, work_out_keys
 from grader.maths import exact, printing
 from grader.maths.dialects import TYPED
 from grader.maths.formula import Working
@@ -17,7 +17,9 @@ from grader.problems.problem import Key, Part, Problem, data_of, fingerprint_of,
 from grader.problems.stories import Axis, Story
 from grader.problems.wording import fill
 
-_MOST_DRAWS = 4000
+_MOST_DRAWS = 20_000
+_MOST_EMPTY_DRAWS = 1000
+_MOST_REJECTIONS = 1000
 _MOST_REPEATS = 200  # a very large class can use up the tidy problems of a story
 
 
@@ -29,7 +31,8 @@ class Setter:
         self._taken = set(taken)
         self._fixed: dict[int, Problem] = {}
         self._stories: dict[int, Story] = {}
-        self.unfair: set[int] = set()  # problems for which no draw kept every mistake apart
+        # The fairness of problems for which no draw told every mistake apart, as at a coarse precision.
+        self.lowered: dict[int, int] = {}
 
     def problem(self, number: int, *whose: object) -> Problem:
         """The problem with this number, drawn from the seed and `whose` alone."""
@@ -71,34 +74,31 @@ class Setter:
     def _drawn(self, number: int, recipe: Recipe, dice: Dice) -> Problem:
         kind, story = kinds.load(recipe.kind), self.story(number)
         brief = Brief(story, recipe.difficulty, recipe.size, recipe.option)
-        repeats, is_drawable = 0, False
-        for _ in range(_MOST_DRAWS):
+        repeats = rejections = 0
+        for turn in range(_MOST_DRAWS):
             setup = kind.draw(dice, brief)
             if setup is None:
+                if turn > _MOST_EMPTY_DRAWS and not repeats + rejections:
+                    break
                 continue
             check_ask(recipe, setup.variant)
             method, data = kinds.method(recipe.kind, *recipe.style, setup.variant), data_of(setup)
             if fingerprint_of(data) in self._taken and (repeats := repeats + 1) < _MOST_REPEATS:
                 continue
             working = Working(givens_of(data) if kind.placeholder else setup.data)
+            fairness = self.lowered.get(number, ALL_SHOW)
             try:
-                is_drawable = True
-                if (
-                    number not in self.unfair
-                    and recipe.difficulty == "easy"
-                    and not _is_tidy(method, recipe, working)
-                ):
-                    continue
-                keys = work_out_keys(
-                    method, working, recipe.ask, self._spec.policy, number not in self.unfair
-                )
-            except (Unfair, ArithmeticError):
+                if fairness != ANY and recipe.difficulty == "easy" and not _is_tidy(method, recipe, working):
+                    raise Unfair
+                keys = work_out_keys(method, working, recipe.ask, self._spec.policy, fairness)
+            except Unfair:
+                if (rejections := rejections + 1) % _MOST_REJECTIONS == 0:
+                    self.lowered[number] = fairness - 1
+                continue
+            except ArithmeticError:
                 continue
             self._taken.add(fingerprint_of(data))
             return self._worded(number, recipe, story, setup.variant, data, working, keys, dice)
-        if is_drawable and number not in self.unfair:  # a coarse precision cannot tell all mistakes apart
-            self.unfair.add(number)
-            return self._drawn(number, recipe, dice)
         raise InputError(
             f"no {recipe.difficulty} '{recipe.kind}' problem with {recipe.size} points fits the story "
             f"'{story.name}'. Widen its ranges, or change 'size' or 'difficulty'."

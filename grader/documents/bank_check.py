@@ -14,6 +14,7 @@ from grader.classroom.spec import read_spec
 from grader.documents.publishing import Publisher
 from grader.errors import InputError, located, unknown
 from grader.marking.feedback import precision_rule
+from grader.marking.keys import ANY
 from grader.marking.policy import Policy
 from grader.maths.precision import Precision
 from grader.problems import kinds
@@ -60,13 +61,15 @@ def check_bank(bank: Bank, draws: int, progress: Progress) -> tuple[int, list[st
             )
     drawn = 0
     for listing, story, difficulty, share in progress(trials, "Drawing problems"):
+        if any(f"[{story.name}]" in fault for fault in faults):
+            continue
         problem = {"kind": listing.name, "story": story.name, "difficulty": difficulty}
         with faults.noting():
             if difficulty == "medium":  # once with every part, for its wording
                 every_part = Setter(
                     read_spec({"problems": [problem | {"ask": listing.quantities}]}, bank), ""
                 )
-                every_part.unfair.add(1)
+                every_part.lowered[1] = ANY
                 with _naming_story(f"{own_stories[story.name]}: [{story.name}]"):
                     every_part.problem(1)
             spec = read_spec({"problems": [problem]}, bank)
@@ -77,7 +80,7 @@ def check_bank(bank: Bank, draws: int, progress: Progress) -> tuple[int, list[st
                 papers = [Paper(sample.STUDENTS[0], (setter.problem(1, draw),)) for draw in range(share)]
             drawn += share
             with located(f"{own_stories[story.name]}: [{story.name}]"):
-                if setter.unfair:
+                if setter.lowered:
                     raise InputError(
                         f"in {difficulty} '{listing.name}' problems, mistakes round to the right answer. Widen the range of y."
                     )

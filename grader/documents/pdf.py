@@ -13,6 +13,7 @@ from functools import cache
 import pypdfium2
 import typst
 
+from grader.documents.rendering import TYPEFACES
 from grader.errors import InputError
 from grader.maths.dialects import typst_string
 
@@ -108,11 +109,14 @@ def join(pdfs: Iterable[bytes], double_sided: bool = False) -> bytes:
         return _saved(joined)
 
 
-def _can_print(characters: str) -> bool:
+def _can_print(characters: str, script: str) -> bool:
+    fonts = ", ".join(map(typst_string, TYPEFACES))
+    source = (
+        f"#set text(font: ({fonts}), fallback: {str(script != 'Devanagari').lower()})\n"
+        f"#set document(date: datetime.today())\n#{typst_string(characters)}"
+    )
     try:  # PDF/A refuses a character that no font has, where plain PDF prints an empty box
-        _compiler(f"#set document(date: datetime.today())\n#{typst_string(characters)}").compile(
-            format="pdf", pdf_standards=["a-2b"]
-        )
+        _compiler(source).compile(format="pdf", pdf_standards=["a-2b"])
     except typst.TypstError:
         return False
     return True
@@ -135,10 +139,12 @@ def missing_fonts(texts: Iterable[str]) -> list[str]:
                 scripts.setdefault(script, {}).setdefault(character, text)
     messages = []
     for script, found in scripts.items():
-        if not _can_print(" ".join(found)):
-            example = next((text for character, text in found.items() if not _can_print(character)), "")
+        if not _can_print(" ".join(found), script):
+            example = next(
+                (text for character, text in found.items() if not _can_print(character, script)), ""
+            )
             messages.append(
-                f"No font on this computer can print '{example[:40]}', so the PDFs show empty boxes there. "
+                f"No font on this computer can print '{example[:40]}', so the PDFs do not show it properly. "
                 f"Install the free font Noto Sans {script}, then try again."
             )
     return messages

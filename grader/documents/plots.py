@@ -41,6 +41,11 @@ class Plot(NamedTuple):
         return not self.points
 
 
+def _step_for(span: float) -> float:
+    power = 10.0 ** math.floor(math.log10(span / 7))
+    return next((power * factor for factor in (1, 2, 5) if span / (power * factor) <= 7), power * 10)
+
+
 class _Scale(NamedTuple):
     low: float
     high: float
@@ -53,10 +58,12 @@ class _Scale(NamedTuple):
         low, high = min(values), max(values)
         extra = 0 if high > low else abs(high) / 10 or 1
         low, high = low - extra, high + extra
-        power = 10.0 ** math.floor(math.log10((high - low) / 7))
-        step = next(power * factor for factor in (1, 2, 5, 10) if (high - low) / (power * factor) <= 7)
+        step = _step_for(high - low)
         first = math.floor(low / step - 0.1) if low else 0
         return cls(first * step, math.ceil(high / step + 0.1) * step, step, start, end)
+
+    def stretched(self, span: float) -> "_Scale":
+        return self._replace(high=self.low + span, step=max(self.step, _step_for(span / 2)))
 
     def place(self, value: float) -> float:
         return round(self.start + (value - self.low) * (self.end - self.start) / (self.high - self.low), 1)
@@ -153,8 +160,8 @@ def plot(
         x, y = _Scale.covering(xs, LEFT, RIGHT), _Scale.covering(ys, BOTTOM, TOP)
         if figure.residuals == "perpendicular":  # right angles look right only at equal scales
             unit = max((x.high - x.low) / (RIGHT - LEFT), (y.high - y.low) / (BOTTOM - TOP))
-            x = x._replace(high=x.low + unit * (RIGHT - LEFT))
-            y = y._replace(high=y.low + unit * (BOTTOM - TOP))
+            x = x.stretched(unit * (RIGHT - LEFT))
+            y = y.stretched(unit * (BOTTOM - TOP))
         curves = [] if blank else [_trace(curve, working, figure, x, y) for curve in figure.curves]
     except ArithmeticError:  # the teacher's own data has no such curve, or is beyond a float's range
         return None

@@ -18,6 +18,17 @@ from grader.problems.bank import Bank
 from grader.problems.sandbox import MAX_PAGE_STEPS, Sandbox, bounded_rendering
 from grader.problems.wording import CLOSE, OPEN, fill
 
+# Typst finds a font for any other script by itself. For Devanagari it would take a maths font that
+# has the letters but cannot join them.
+TYPEFACES = (
+    "Libertinus Serif",
+    "Noto Serif Devanagari",
+    "Noto Sans Devanagari",
+    "Nirmala UI",
+    "Kohinoor Devanagari",
+    "Lohit Devanagari",
+)
+
 _INLINE_MATHS = re.compile(f"{OPEN}(.*?){CLOSE}")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 
@@ -116,5 +127,9 @@ class Renderer:
 
     def render(self, name: str, **values: Any) -> str:
         with self._guarded(name):
-            page = (self._typst if name.endswith(".typ") else self._html).get_template(name).render(values)
+            page = (
+                (self._typst if name.endswith(".typ") else self._html)
+                .get_template(name)
+                .render(values, typefaces=TYPEFACES)
+            )
         return _CONTROL.sub("", page) if name.endswith(".xml") else page

@@ -22,7 +22,7 @@ problem's category.
 Moodle cannot do all that grader does. It gives no follow-through marks, and it reads 23/38 as 23, so
 these questions ask for decimals, and for a line as its slope and intercept."""
 
-_GAP_SYNTAX = {ord(character): f"&#{ord(character)};" for character in '{}~#\\/"'}
+_GAP_SYNTAX = {ord(character): f"&#{ord(character)};" for character in '{}~#\\/"@'}
 _TEXT_SYNTAX = {ord(character): f"&#{ord(character)};" for character in "{}@"}
 _GAP_MARKER = "\ufdd2"  # stands for each gap until the rest of the text has been escaped
 _LONGEST_IN_A_MENU = 40

@@ -1,6 +1,7 @@
 """Variants of each problem, broken into the single numbers and choices that an LMS can ask for."""
 
 from collections.abc import Iterator, Mapping
+from math import ceil
 from typing import NamedTuple
 
 from grader.classroom.assignment import Assignment, Progress
@@ -23,6 +24,7 @@ from grader.problems.problem import Part, Problem
 
 MAX_VARIANTS = 1000
 MAX_QUESTIONS = 10_000
+_NO_NORMAL_EQUATIONS = "The normal equations are left out: an LMS cannot mark them."
 
 
 class Gap(NamedTuple):
@@ -51,7 +53,7 @@ class QuestionBank:
             raise InputError(
                 f"the limit is 1 to {MAX_VARIANTS:,} variants, and {MAX_QUESTIONS:,} questions in all."
             )
-        self.notes = []
+        self.notes: list[str] = []
         if spec.policy.precision.is_exact:
             spec = spec._replace(policy=spec.policy._replace(precision=Precision()))
             self.notes.append(
@@ -92,24 +94,29 @@ class QuestionBank:
             yield f"{number:02} {assignment.bank.entry(recipe.kind).title}", variants
 
     def _gaps(self, problem: Problem) -> list[Gap]:
-        """A line is asked for as its slope and intercept, which share its points."""
+        """A line is asked for as its slope and intercept, unless they are parts already."""
         words, named = self.assignment.bank.wording["sheet"], problem.method.named
-        gaps: dict[Quantity, Gap] = {}
+        asked_alone = {named[part.quantity] for part in problem.parts}
+        gaps = []
         for part in problem.parts:
             asked = named[part.quantity]
-            pieces = (
-                [(asked, part.prompt)] if isinstance(asked, Quantity) else _coefficients(asked, part, words)
+            if isinstance(asked, Quantity):
+                gaps.append(_gap(asked, part, part.prompt, part.points))
+                continue
+            pieces = _coefficients(asked, part, words)
+            if not pieces and _NO_NORMAL_EQUATIONS not in self.notes:
+                self.notes.append(_NO_NORMAL_EQUATIONS)
+            gaps += (
+                _gap(quantity, part, prompt, ceil(part.points / len(pieces)))
+                for quantity, prompt in pieces
+                if quantity not in asked_alone
             )
-            if (
-                not pieces
-                and (note := "The normal equations are left out: an LMS cannot mark them.") not in self.notes
-            ):
-                self.notes.append(note)
-            for quantity, prompt in pieces:
-                lead = Maths(printing.symbol(f"{quantity.symbol} =", MATHML) if quantity.symbol else "")
-                gap = gaps.get(quantity) or Gap(quantity, part, prompt, lead, 0)
-                gaps[quantity] = gap._replace(points=gap.points + part.points / len(pieces))
-        return list(gaps.values())
+        return gaps
+
+
+def _gap(quantity: Quantity, part: Part, prompt: str, points: float) -> Gap:
+    lead = printing.symbol(f"{quantity.symbol} =", MATHML) if quantity.symbol else ""
+    return Gap(quantity, part, prompt, Maths(lead), points)
 
 
 def _coefficients(line: Line, part: Part, words: Mapping[str, str]) -> list[tuple[Quantity, str]]:

@@ -102,7 +102,7 @@ class Examiner:
             return False
         top, bottom = typed.value.as_integer_ratio()
         key_top, key_bottom = key.as_integer_ratio()
-        reach = slack + 10 ** max(0, 9 - precision.places(key))
+        reach = slack + 10 ** max(0, 9 - min(precision.places(key), precision.places(typed.value)))
         return bool(abs(top * key_bottom - key_top * bottom) * BILLION <= reach * bottom * key_bottom)
 
     def _own_workings(self, quantity: Quantity, precision: Precision) -> Iterator[tuple[str, Working]]:
@@ -112,18 +112,22 @@ class Examiner:
         is_wrong = bool(beliefs) or any(answer.finding.status != CORRECT for answer in earlier)
         if not is_wrong and (not self._policy.accepts_early_rounding or all(_is_plain(a) for a in earlier)):
             return
-        options: dict[Quantity, dict[Exact, None]] = {}
+        options: dict[Quantity, dict[Exact | None, None]] = {}  # None works it out again, unrounded
         for answer in earlier:
-            values = [answer.typed.value, answer.finding.value, answer.key]
+            values: list[Exact | None] = [answer.typed.value, answer.finding.value, answer.key]
+            if answer.finding.status == FOLLOW_THROUGH:
+                values.insert(1, None)
             if answer.quantity.zero_removes_work and not answer.typed.value:
                 values = [answer.key]
             options[answer.quantity] = dict.fromkeys(values) | options.get(answer.quantity, {})
         status = FOLLOW_THROUGH if is_wrong else CORRECT
         for value in options.pop(quantity, ()):  # a line that repeats an earlier part
-            yield status, self.working.pinned({quantity: value})
+            if value is not None:
+                yield status, self.working.pinned({quantity: value})
         for belief in (*beliefs, {}):
             for chosen in islice(product(*options.values()), _MOST_WORKINGS):
-                working = self.working.pinned({**belief, **dict(zip(options, chosen, strict=True))})
+                pins = {q: value for q, value in zip(options, chosen, strict=True) if value is not None}
+                working = self.working.pinned({**belief, **pins})
                 try:
                     working[quantity]
                 except ArithmeticError:  # the earlier answer leaves nothing to work out

@@ -18,6 +18,10 @@ class Unfair(Exception):
     """With these numbers a named mistake would earn marks, or look like another."""
 
 
+# How much work_out_keys insists on: nothing; that every named mistake shows; that a dropped point does too.
+ANY, MISTAKES_SHOW, ALL_SHOW = range(3)
+
+
 def precision_for(value: Exact, policy: Policy) -> Precision:
     """An irrational key cannot always be typed exactly, so it keeps the default precision."""
     return Precision() if policy.precision.is_exact and exact.is_approximation(value) else policy.precision
@@ -35,7 +39,7 @@ def marked_quantities(
 
 
 def work_out_keys(
-    method: Method, working: Working, ask: tuple[str, ...], policy: Policy, must_be_fair: bool = False
+    method: Method, working: Working, ask: tuple[str, ...], policy: Policy, fairness: int = ANY
 ) -> dict[str, Key]:
     keyed, answered = marked_quantities(method, ask)
     foresight = Foresight(method, working)
@@ -44,9 +48,10 @@ def work_out_keys(
         value = working[quantity]
         precision = precision_for(value, policy)
         foreseen = list(foresight.slips(quantity, answered))
-        is_judged = must_be_fair and not isinstance(quantity, Choice)
+        is_judged = fairness != ANY and not isinstance(quantity, Choice)
+        judged = [slip for slip, _ in foreseen if fairness == ALL_SHOW or slip.code != DROPPED_POINT]
         if is_judged:  # the cheap test first, since many draws fail it
-            _check_distinct(quantity, value, (slip for slip, _ in foreseen), precision)
+            _check_distinct(quantity, value, judged, precision)
         slack: Exact = 0
         if policy.accepts_early_rounding and quantity.formula and not isinstance(quantity, Choice):
             slack = routes.slack(quantity.formulas, working, precision)
@@ -56,7 +61,7 @@ def work_out_keys(
                 else []
             )
             if is_judged and (slack or usual):
-                _check_apart(value, slack, usual, (slip for slip, _ in foreseen), precision)
+                _check_apart(value, slack, usual, judged, precision)
             slack = max([slack, *(abs(other - value) for other in usual)])
         found.append((quantity, precision, slack, [entry for entry in foreseen if entry[0].value != value]))
 

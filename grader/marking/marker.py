@@ -109,27 +109,26 @@ def _rounding_notes(*findings: Finding) -> tuple[Note, ...]:
     return (Note("rounded-early", ", ".join(carried)),) if carried else ()
 
 
+def _meant(examiner: Examiner, quantity: Quantity, reading: Reading) -> tuple[Number, list[Note]]:
+    """Of several readings, one that earns marks, or else the nearest to the key."""
+    key = examiner.key(quantity)
+    by_nearness = sorted(reading.values, key=lambda number: exact.absolute(number.value - key))
+    possible = (*by_nearness, *reading.in_other_units)
+    number = next((one for one in possible if _earns_marks(examiner.try_out(quantity, one))), None)
+    if number is None and reading.doubt:
+        raise Unreadable(reading.doubt)
+    number = number or by_nearness[0]
+    if reading.doubt == "date":
+        return number, [Note("from-date", str(number))]
+    is_far_apart = any(
+        abs(exact.magnitude(other.value) - exact.magnitude(number.value)) > 1 for other in by_nearness
+    )
+    return number, [Note("two-readings", str(number))] if is_far_apart else []
+
+
 def _number(examiner: Examiner, problem: Problem, quantity: Quantity, reading: Reading) -> _Verdict:
-    number, notes = reading.values[0], []
-    if len(reading.values) > 1:
-        key = examiner.key(quantity)
-        by_nearness = sorted(reading.values, key=lambda number: exact.absolute(number.value - key))
-        number = by_nearness[0]
-        if reading.doubt:  # an earlier slip may have led far from the key
-            number = next(
-                (other for other in by_nearness if _earns_marks(examiner.try_out(quantity, other))), number
-            )
-        elif any(
-            exact.absolute(other.value) >= 99 * exact.absolute(number.value)
-            or exact.absolute(number.value) >= 99 * exact.absolute(other.value)
-            for other in by_nearness[1:]
-        ):
-            notes.append(Note("two-readings", str(number)))
-    if reading.doubt:
-        if not _earns_marks(examiner.try_out(quantity, number)):
-            raise Unreadable(reading.doubt)
-        if reading.doubt == "date":
-            notes.append(Note("from-date", str(number)))
+    is_clear = len(reading.values) == 1 and not reading.doubt and not reading.in_other_units
+    number, notes = (reading.values[0], []) if is_clear else _meant(examiner, quantity, reading)
     finding = examiner.judge(quantity, number)
     if reading.name and finding.status != INCORRECT and _is_mislabelled(reading.name, quantity, problem):
         notes.append(Note("mislabelled", quantity.symbol))

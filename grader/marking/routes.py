@@ -30,43 +30,54 @@ def _is_start(quantity: Quantity, working: Working) -> bool:
 
 
 def _rounded(
-    quantity: Quantity, value: Value, precision: Precision, extra: int, totals: bool = False
+    quantity: Quantity, value: Value, precision: Precision, extra: int, total_places: int | None = None
 ) -> Value:
-    """The value as a student might carry it on. Whole totals are rounded only if `totals`."""
+    """The value as a student might carry it on.
+
+    Significant figures would round a total such as 1983 to 1980. Hardly anyone does that, and mixing it
+    freely with other roundings would let near misses through. So it is tried only for a student who
+    rounds every step, and who keeps at least `total_places` decimal places in a total.
+    """
     if quantity.never_rounded:
         return value
-    if quantity.formula is None:
-        is_awkward = not quantity.is_column and exact.decimal_places(value) is None
-        return precision.round(value, extra) if is_awkward else value
+    by_figures = precision.decimals is None
     if quantity.is_column:
-        return tuple([cell if cell.denominator == 1 else precision.round(cell, extra) for cell in value])
-    if value.denominator == 1 and (precision.decimals is not None or (quantity.totalled and not totals)):
-        return value
-    return precision.round(value, extra)
+        if quantity.formula is None:
+            return value
+        return tuple(
+            [
+                cell if by_figures and exact.is_decimal(cell) else precision.round(cell, extra)
+                for cell in value
+            ]
+        )
+    if by_figures and quantity.totalled and total_places is not None:
+        return exact.rounded(value, max(total_places, precision.places(value)))
+    is_kept = quantity.formula is None or (by_figures and quantity.totalled)
+    return value if is_kept and exact.is_decimal(value) else precision.round(value, extra)
 
 
 class RoundedWorking(Working):
     """The working of a student who rounds every result to the required precision."""
 
-    __slots__ = ("_exact", "_precision")
+    __slots__ = ("_exact", "_precision", "_total_places")
 
-    def __init__(self, working: Working, precision: Precision) -> None:
+    def __init__(self, working: Working, precision: Precision, total_places: int = -_UNBOUNDED) -> None:
         super().__init__(working.givens)
-        self._exact, self._precision = working, precision
+        self._exact, self._precision, self._total_places = working, precision, total_places
 
     def __missing__(self, quantity: Quantity) -> Value:
-        formula = quantity.formula
+        formula, unrounded = quantity.formula, self._exact
         if (
             formula is None
-            or quantity in self._exact.pins
-            or all(self[parent] is self._exact[parent] for parent in formula.uses)
+            or quantity in unrounded.pins
+            or all([self[q] is unrounded[q] for q in formula.uses])
         ):
-            value = self._exact[quantity]
+            value = unrounded[quantity]
         else:
             value = formula.evaluate(self)
-        carried = _rounded(quantity, value, self._precision, 0, totals=True)
-        self[quantity] = value if carried == value else carried
-        return self[quantity]
+        carried = _rounded(quantity, value, self._precision, 0, self._total_places)
+        self[quantity] = carried = value if carried is value or carried == value else carried
+        return carried
 
 
 def slack(formulas: Sequence[Formula], working: Working, precision: Precision) -> Exact:
@@ -162,12 +173,13 @@ def _routes(
 
 
 def _all_rounded(formulas: Sequence[Formula], working: Working, precision: Precision) -> Iterator[Route]:
-    rounded = RoundedWorking(working, precision)
-    for formula in formulas:
-        try:
-            yield Route(formula.evaluate(rounded), {parent: rounded[parent] for parent in formula.uses})
-        except ArithmeticError:
-            continue
+    for total_places in (-_UNBOUNDED,) if precision.decimals is not None else (-_UNBOUNDED, 0):
+        rounded = RoundedWorking(working, precision, total_places)
+        for formula in formulas:
+            try:
+                yield Route(formula.evaluate(rounded), {parent: rounded[parent] for parent in formula.uses})
+            except ArithmeticError:
+                continue
 
 
 def all_rounded_values(formulas: Sequence[Formula], working: Working, precision: Precision) -> list[Exact]:

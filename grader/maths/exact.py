@@ -6,11 +6,12 @@ figures, far more than any verdict can depend on.
 
 from decimal import Context, Decimal
 from fractions import Fraction
-from math import isqrt
+from math import isqrt, log10
 
 Exact = int | Fraction
 
 DIGITS = 50
+_MOST_DIGITS = 3000
 _CONTEXT = Context(prec=DIGITS)
 _AGREEMENT = 10**36  # irrational values that agree to this many parts are the same value
 _LONG = 10**24  # only an approximation has a denominator this large
@@ -77,6 +78,10 @@ def decimal_places(value: Exact, most: int = 20) -> int | None:
     if 10**most % bottom:
         return None
     return next(places for places in range(most + 1) if 10**places % bottom == 0)
+
+
+def is_decimal(value: Exact) -> bool:
+    return 10**20 % value.denominator == 0
 
 
 def decimal_text(value: Exact, places: int) -> str:
@@ -153,9 +158,9 @@ def logarithm(value: Exact) -> Exact:
 
 
 def power(base: Exact, exponent: Exact) -> Exact:
-    if base and absolute(exponent * (magnitude(base) or 1)) > 2000:
+    if base and abs(exponent * (log10(abs(base.numerator)) - log10(base.denominator))) > _MOST_DIGITS:
         raise OverflowError("a power too large to work with")
-    if exponent.denominator == 1 and base.denominator < _LONG:
+    if exponent.denominator == 1 and absolute(exponent) <= 100 and base.denominator < _LONG:
         return ratio(Fraction(base) ** exponent.numerator, 1)
     if exponent == Fraction(1, 2):
         return square_root(base)

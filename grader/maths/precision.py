@@ -63,6 +63,8 @@ class Precision(NamedTuple):
         return for_figures if decimals is None or for_figures > decimals else decimals
 
     def round(self, value: Exact, extra: int = 0) -> Exact:
+        if value.denominator == 1 and self.decimals is not None:
+            return value
         return exact.rounded(value, self.places(value) + extra)
 
     def accepts(self, typed: Number, value: Exact) -> bool:

@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from functools import lru_cache
 from typing import Any
 
-from jinja2 import StrictUndefined, Template, TemplateError, meta, nodes
+from jinja2 import StrictUndefined, Template, TemplateError, meta, nodes, pass_context
 from jinja2.compiler import CodeGenerator, Frame
 from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
@@ -14,7 +14,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from grader.errors import InputError
 
 MAX_WORDING_STEPS = 10_000
-MAX_PAGE_STEPS = 2_000_000
+MAX_PAGE_STEPS = 4_000_000
 _MAX_SIZE = 1_000_000
 _LOOPS = "it repeats too many times or builds too much text. Look for a loop that runs away."
 
@@ -36,19 +36,35 @@ def _counted(items: Iterable[Any]) -> Iterator[Any]:
 
 def _bounded(value: Any) -> Any:
     size = len(value) if isinstance(value, Sized) else value.bit_length() if isinstance(value, int) else 0
-    if size > _MAX_SIZE:
-        raise InputError(_LOOPS)
+    _check_widths(size)
+    _spend(size // 100)
     return value
 
 
-class _CountingGenerator(CodeGenerator):
-    def visit_For(self, node: nodes.For, frame: Frame) -> None:  # noqa: N802
-        node.iter = nodes.Filter(node.iter, "counted", [], [], None, None, lineno=node.lineno)
-        super().visit_For(node, frame)
+def _check_widths(*arguments: Any) -> None:
+    if any(isinstance(argument, int) and argument > _MAX_SIZE for argument in arguments):
+        raise InputError(_LOOPS)
 
-    def visit_Assign(self, node: nodes.Assign, frame: Frame) -> None:  # noqa: N802
-        node.node = nodes.Filter(node.node, "bounded", [], [], None, None, lineno=node.lineno)
-        super().visit_Assign(node, frame)
+
+def _with_checked_width(pad: Callable[..., str]) -> Callable[..., str]:
+    def checked(text: str, *args: Any, **kwargs: Any) -> str:
+        _check_widths(*args, *kwargs.values())
+        return pad(text, *args, **kwargs)
+
+    return checked
+
+
+class _CountingGenerator(CodeGenerator):
+    """Compiles a template so that each turn of a loop, and the size of each value set, is paid for."""
+
+    def visit_Template(self, node: nodes.Template, frame: Frame | None = None) -> None:  # noqa: N802
+        for loop in list(node.find_all(nodes.For)):
+            loop.iter = nodes.Filter(loop.iter, "counted", [], [], None, None, lineno=loop.lineno)
+        for assignment in list(node.find_all(nodes.Assign)):
+            assignment.node = nodes.Filter(
+                assignment.node, "bounded", [], [], None, None, lineno=assignment.lineno
+            )
+        super().visit_Template(node.set_environment(self.environment), frame)  # type: ignore[arg-type]
 
 
 class Sandbox(ImmutableSandboxedEnvironment):
@@ -57,7 +73,10 @@ class Sandbox(ImmutableSandboxedEnvironment):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**{"undefined": StrictUndefined, "optimized": False, **options})
-        self.filters.update(counted=lambda items: _counted(items), bounded=_bounded)
+        # pass_context keeps jinja2 from running these as it compiles.
+        self.filters["counted"] = pass_context(lambda context, items: _counted(items))
+        self.filters["bounded"] = pass_context(lambda context, value: _bounded(value))
+        self.filters.update({name: _with_checked_width(self.filters[name]) for name in ("center", "indent")})
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
         sizes = [len(side) if isinstance(side, Sized) else abs(side) for side in (left, right)]
@@ -68,6 +87,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
 
     def call(self, context: Context, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
         _spend()
+        _check_widths(*args)
         return super().call(context, function, *args, **kwargs)
 
 

@@ -87,8 +87,9 @@ def decoded(content: bytes) -> tuple[str, str]:
     import chardet
 
     encoding = chardet.detect(content, max_bytes=len(content), include_encodings=_ENCODINGS)["encoding"]
-    if encoding is None:
+    if encoding is None and b"\0" in content:
         raise InputError("this is not a spreadsheet. Save it as CSV, xlsx, xls or ods.")
+    encoding = encoding or "utf-8"  # text with a stray control character in it
     return content.decode(encoding, errors="replace"), encoding
 
 

@@ -117,7 +117,7 @@ class Server:
                 "trusted_proxy_headers": "x-forwarded-for",
             }
         try:
-            self._server: Any = create_server(
+            server: Any = create_server(
                 WSGIHandler(),
                 host=LOOPBACK[0] if host == "localhost" else host,
                 port=port,
@@ -131,8 +131,9 @@ class Server:
             )
         except (OSError, ValueError) as error:
             raise InputError(f"cannot listen on {host}, port {port}: {error}. Try another --port.") from None
+        self._server = server
         shown = _own_address() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-        self.address: str = settings.PUBLIC_URL or f"http://{shown}:{self._server.effective_port}"
+        self.address: str = settings.PUBLIC_URL or f"http://{shown}:{self._server.getsockname()[1]}"
 
     def run(self, when_ready: Callable[[], None]) -> None:
         from grader.web.lti import outbox

@@ -25,9 +25,14 @@ def method(style: Style, variant: str) -> Method:
         Equation("normal_3", s_xxy, letter_a * s_xx + letter_b * s_xxx + letter_c * s_xxxx),
     )
     # Eliminating a leaves Pb + Qc = U and Qb + Rc = V.
-    p, q = step("P", "P", n * s_xx - s_x**2), step("Q", "Q", n * s_xxx - s_x * s_xx)
-    r = step("R", "R", n * s_xxxx - s_xx**2)
-    u, v = step("U", "U", n * s_xy - s_x * s_y), step("V", "V", n * s_xxy - s_xx * s_y)
+    eliminated = {
+        "P": n * s_xx - s_x**2,
+        "Q": n * s_xxx - s_x * s_xx,
+        "R": n * s_xxxx - s_xx**2,
+        "U": n * s_xy - s_x * s_y,
+        "V": n * s_xxy - s_xx * s_y,
+    }
+    p, q, r, u, v = (step(name, name, formula, never_rounded=True) for name, formula in eliminated.items())
     c = step("c", "c", (p * v - q * u) / (p * r - q**2), shown_with=normal)
     b = step("b", "b", (u - q * c) / p, (r * u - q * v) / (p * r - q**2), (v - r * c) / q)
     a = step("a", "a", (s_y - b * s_x - c * s_xx) / n)

@@ -55,13 +55,13 @@ def public_keys(request: HttpRequest) -> HttpResponse:
 @cookieless
 def login(request: HttpRequest) -> HttpResponse:
     sent = request.POST if request.method == "POST" else request.GET
-    asked = {name: sent.get(name, "").replace("\x00", "") for name in sent}
+    asked: dict[str, str] = {name: str(text).replace("\x00", "") for name, text in sent.dict().items()}
     platforms = Platform.objects.filter(issuer=asked.get("iss", ""))
     found = list(platforms.filter(client_id=asked["client_id"]) if asked.get("client_id") else platforms)
     if len(found) != 1 or not asked.get("login_hint"):
         raise Refused("this LMS is not registered here, or did not say which user and client it means")
     begun = Launch.objects.create(platform=found[0], storage_frame=asked.get("lti_storage_target", "")[:200])
-    query = {
+    query: dict[str, str] = {
         "scope": "openid",
         "response_type": "id_token",
         "response_mode": "form_post",
@@ -70,8 +70,8 @@ def login(request: HttpRequest) -> HttpResponse:
         "redirect_uri": site_address(request) + reverse("lti-launch"),
         "state": begun.state,
         "nonce": begun.nonce,
-        **{name: asked[name] for name in ("login_hint", "lti_message_hint") if name in asked},
     }
+    query |= {name: asked[name] for name in ("login_hint", "lti_message_hint") if name in asked}
     onward = found[0].login_url + ("&" if "?" in found[0].login_url else "?") + urlencode(query)
     response = (
         page(request, "lti-login", onward=onward, storage=_storage(begun))

@@ -53,7 +53,7 @@ def http_client() -> httpx.Client:
 
 @cache
 def own_key() -> RSAKey:
-    pem = Secret.kept("lti", lambda: RSAKey.generate_key(2048).as_pem().decode())
+    pem = Secret.kept("lti", lambda: RSAKey.generate_key(2048).as_pem(private=True).decode())
     key = RSAKey.import_key(pem, {"use": "sig", "alg": "RS256"})
     key.ensure_kid()
     return key

@@ -1,0 +1,116 @@
+"""Each export comes back byte for byte, apart from the marks."""
+
+import re
+from pathlib import Path
+
+import pytest
+from support import run, write
+
+from grader.classroom.roster import read_roster
+from grader.tables.reading import Upload
+
+# <empty|filled> marks each cell that changes.
+CANVAS = (
+    "Student,ID,SIS User ID,SIS Login ID,Section,Week 3 (51),Week 30 (52),Final Score\r\n"
+    ",,,,,Manual Posting,,\r\n"
+    "    Points Possible,,,,,10.00,5.00,(read only)\r\n"
+    '"Ruiz, Ana",101,007,ana@example.edu,A,<|10>,1.00,5\r\n'
+    '"Li, Bo",102,s2,bo@example.edu,A,<3.00|7.5>,,\r\n'
+    '"Oke, Cy",103,s3,cy@example.edu,B,4.00,,\r\n'
+    '"Else, Someone",7,x9,x@example.edu,B,,,\r\n'
+    '"Student, Test",104,,abc123,A,,,\r\n'
+)
+EXPORTS = {
+    "Canvas": (CANVAS, "utf-8"),
+    "Canvas with semicolons": (
+        "Student;ID;SIS User ID;Section;Week 3 (51)\n    Points Possible;;;;10,00\nRuiz, Aña;101;007;A;EX\nLi, Bo;102;s2;A;<|7,5>\n",
+        "utf-8-sig",
+    ),
+    "Moodle gradebook": (
+        '"First name","Last name","ID number","Email address","Assignment: Week 3 (Real)","Course total (Real)"\n'
+        "Ana,Ruiz,,ana@example.edu,<-|2>,-\nBo,Li,,BO@example.edu,<-|1.5>,-\nCy,Oke,,cy@example.edu,-,-",
+        "utf-8",
+    ),
+    "Moodle worksheet": (
+        'Identifier,"Full name","Email address",Grade,"Maximum grade","Grade can be changed","Last modified (grade)","Feedback comments"\n'
+        '"Participant 11","Ana Ruiz",ana@example.edu,<|100>,100.00,Yes,-,<|2 / 2.>\n'
+        '"Participant 12","Bo Li",bo@example.edu,<|75>,100.00,Yes,-,'
+        '<|"1.5 / 2. 1b: This is the right value, but it is rounded too roughly or cut short.">\n',
+        "utf-8-sig",
+    ),
+    "Blackboard": (
+        '"Last Name"\t"First Name"\t"Username"\t"Student ID"\t"Week 3 [Total Pts: 20 Score] |123456"\r\n'
+        '"Ruiz"\t"Aña"\t"ana"\t"007"\t"<|20>"\r\n"Li"\t"Bo"\t"bo"\t"s2"\t"<Needs Grading|15>"\r\n',
+        "utf-16",
+    ),
+    "Brightspace": (
+        "OrgDefinedId,Username,Week 3 Points Grade \x01Numeric MaxPoints:3 Weight:10\x02,End-of-Line Indicator\r\n"
+        "#007,#ana,<|3>,#\r\n#s2,#bo,<|2.25>,#\r\n",
+        "cp1252",
+    ),
+}
+
+
+def form(template, encoding, side):
+    return (
+        re.sub(r"<([^|>]*)\|([^>]*)>", lambda match: match[side], template)
+        .translate({1: "<", 2: ">"})
+        .encode(encoding)
+    )
+
+
+@pytest.fixture
+def graded(week):
+    run("grade", "week", write("a.csv", "id,1a,1b\n007,0.61,0.26\ns2,0.61,0.3\n"))
+
+
+@pytest.mark.parametrize("name", EXPORTS)
+def test_only_the_marks_change(graded, name):
+    run(
+        "gradebook",
+        "week",
+        write("export.csv", form(*EXPORTS[name], 1)),
+        "--column",
+        "week 3",
+        "--out",
+        "filled.csv",
+    )
+    assert Path("filled.csv").read_bytes() == form(*EXPORTS[name], 2)
+
+
+@pytest.mark.parametrize("name", EXPORTS)
+def test_an_export_works_as_a_roster(name):
+    students = read_roster(Upload("export.csv", form(*EXPORTS[name], 1)))
+    assert students[1].id.lower() in ("s2", "bo@example.edu")
+    assert not any("Test" in student.name or "Points" in student.name for student in students)
+
+
+def test_whoever_is_left_out_is_listed(graded):
+    run("grade", "week", write("b.csv", "id,1a\n007,1 or 2\n"))
+    out = run(
+        "gradebook",
+        "week",
+        write("export.csv", form(CANVAS, "utf-8", 1)),
+        "--column",
+        "Week 3",
+        "--out",
+        "filled.csv",
+    ).out
+    assert "not matched to one paper:\n  Else, Someone" in out
+    assert "Absent, so left as they were:\n  Cy Oke" in out
+    assert "awaiting review, so the mark may change:\n  Ana Ruiz" in out
+
+
+def test_a_column_that_is_not_there(graded):
+    error = run(
+        "gradebook",
+        "week",
+        write("export.csv", form(CANVAS, "utf-8", 1)),
+        "--column",
+        "Weak 3",
+        "--out",
+        "filled.csv",
+        fails=True,
+    ).error
+    assert "Did you mean 'Week 3'?" in error
+    assert not Path("filled.csv").exists()

@@ -1,0 +1,217 @@
+"""Reads each package back by the LMS's documented rules, and compares its verdicts with the marker's."""
+
+import base64
+import html
+import os
+import re
+import subprocess
+import sys
+import zipfile
+from decimal import Decimal
+from fractions import Fraction
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from support import BANK, SEVEN_POINTS, THREE_POINTS, run, spec_text, write
+
+from grader.classroom.assignment import quietly
+from grader.classroom.spec import read_spec
+from grader.documents.editable import pandoc_path
+from grader.lms.variants import QuestionBank
+from grader.marking.examiner import Examiner
+from grader.marking.routes import early_routes
+from grader.marking.slips import unpack
+from grader.maths import exact
+from grader.maths.precision import Number
+from grader.problems import kinds
+
+VARIANTS = 6
+NASTY = "{1:NM:=5} ~#} <b>& ]]> \\ a/b @@PLUGINFILE@@"
+
+
+def exported(target, *problems, variants=VARIANTS, **settings):
+    write("spec.toml", spec_text(*problems, **settings))
+    assert (
+        "import"
+        in run(
+            "export", "spec.toml", "--to", target, "--variants", variants, "--seed", "s", "--out", "package"
+        ).out
+    )
+    return "package"
+
+
+def cloze_gaps(question):
+    """Each gap's weight and alternatives: (credit, answer, feedback). The first that matches wins."""
+    gaps = []
+    for weight, body in re.findall(
+        r"\{(\d+):(?:NUMERICAL|MULTICHOICE(?:_V)?):(.*?)\}", question.findtext("questiontext/text")
+    ):
+        parsed = [re.fullmatch(r"(?:(=)|%(\d+)%)(.+?)(?<!&)#(.*)", text).groups() for text in body.split("~")]
+        gaps.append(
+            (
+                int(weight),
+                [
+                    (1 if full else int(share) / 100, answer, html.unescape(note))
+                    for full, share, answer, note in parsed
+                ],
+            )
+        )
+    return gaps
+
+
+def moodle_grades(alternatives, typed):
+    for credit, answer, feedback in alternatives:
+        if answer != "*":
+            centre, tolerance = map(float, answer.split(":"))
+            if abs(float(typed) - centre) > tolerance + 1e-14 * max(1, abs(centre)):
+                continue
+        return credit, feedback
+    raise AssertionError("no alternative matched")
+
+
+def questions(path):
+    return ElementTree.parse(path).findall("question[@type='cloze']")
+
+
+def canvas_groups(path):
+    with zipfile.ZipFile(path) as package:
+        manifest = ElementTree.fromstring(package.read("imsmanifest.xml"))
+        assert {file.get("href") for file in manifest.iterfind(".//{*}file")} == set(package.namelist()) - {
+            "imsmanifest.xml"
+        }
+        quiz = ElementTree.fromstring(
+            package.read(manifest.find(".//{*}resource[@type='imsqti_xmlv1p2']/{*}file").get("href"))
+        )
+    groups = quiz.findall(".//{*}section/{*}section")
+    assert all(group.findtext(".//{*}selection_number") == "1" for group in groups)
+    return [group.findall("{*}item") for group in groups]
+
+
+def canvas_passes(item, typed):
+    """Every condition that sets a score counts as fully right."""
+    entered = round(Decimal(typed), 4)
+    for condition in item.iterfind(".//{*}respcondition[{*}setvar]"):
+        low, high = (Decimal(condition.findtext(f".//{{*}}{bound}")) for bound in ("vargte", "varlte"))
+        if centre := condition.findtext(".//{*}varequal"):
+            assert high - Decimal(centre) == Decimal(centre) - low
+        if low <= entered <= high:
+            return True
+    return False
+
+
+def trials(variant, gap, policy):
+    """Decimals around the key, on its routes and on its mistakes, each with the marker's finding."""
+    key, precision = variant.problem.keys[gap.quantity.name], policy.precision
+    value = exact.parse(key.value)
+    places = precision.places(value)
+    near = [exact.rounded(value, places + 1) + exact.shifted(k, -places - 1) for k in range(-16, 17, 2)]
+    near += [precision.round(value) + exact.shifted(5 * k, -places - 1) for k in range(-6, 7)]
+    near += [exact.rounded(value, places + k) for k in range(-1, 4)]
+    routes = [
+        r.value
+        for r, _ in zip(
+            early_routes(gap.quantity.formulas, variant.working, precision), range(8), strict=False
+        )
+    ]
+    for typed in {
+        *near,
+        *map(precision.round, (-value, *routes, *(slip.value for slip, _ in unpack(key.slips)))),
+    }:
+        number = Number(typed, exact.decimal_places(typed))
+        yield str(number), Examiner(variant.problem, policy).try_out(gap.quantity, number)
+
+
+@pytest.mark.parametrize("kind", kinds.names())
+def test_both_packages_give_the_markers_verdicts(kind):
+    count = 2 if kind in ("exponential", "partial", "coded-data") else VARIANTS
+    bank = QuestionBank(read_spec({"problems": [{"kind": kind}]}, BANK), count, "s", quietly)
+    ((_, variants),), policy = bank.problems(), bank.assignment.policy
+    in_moodle = questions(exported("moodle", {"kind": kind}, variants=count))
+    in_canvas = zip(*canvas_groups(exported("canvas", {"kind": kind}, variants=count)), strict=True)
+    named = 0
+    for variant, question, items in zip(variants, in_moodle, in_canvas, strict=True):
+        assert sum(weight for weight, _ in cloze_gaps(question)) == int(question.findtext("defaultgrade"))
+        for gap, (_, alternatives), item in zip(variant.gaps, cloze_gaps(question), items, strict=True):
+            if gap.part.options:
+                right = "ABCD".index(gap.part.answer)
+                assert [credit for credit, _, _ in alternatives] == [
+                    int(place == right) for place in range(len(alternatives))
+                ]
+                assert item.findtext(".//{*}varequal") == item.findall(".//{*}response_label")[right].get(
+                    "ident"
+                )
+                named += 1
+                continue
+            for typed, finding in trials(variant, gap, policy):
+                credit, feedback = moodle_grades(alternatives, typed)
+                assert credit == policy.credit(finding.status), (
+                    variant.problem.data,
+                    gap.quantity,
+                    typed,
+                    finding,
+                )
+                if len(typed.partition(".")[2]) <= 4:
+                    assert canvas_passes(item, typed) == (finding.status == "correct"), (
+                        variant.problem.data,
+                        typed,
+                    )
+                named += bool(finding.mistake) and not feedback.startswith("This is not the right value")
+    assert named
+
+
+def test_moodle_takes_roundings_and_early_routes_but_no_neighbour():
+    first, second = questions(
+        exported("moodle", THREE_POINTS | {"ask": ["line"]}, SEVEN_POINTS | {"ask": ["intercept"]})
+    )
+    slope, intercept = cloze_gaps(first)[0][1], cloze_gaps(second)[0][1]
+    assert [moodle_grades(slope, typed)[0] for typed in ("0.61", "0.605", "0.6", "0.62", "23")] == [
+        1,
+        1,
+        0.5,
+        0,
+        0,
+    ]
+    assert "upside down" in moodle_grades(slope, "1.65")[1]
+    assert [moodle_grades(intercept, typed)[0] for typed in ("0.8", "0.82", "0.85")] == [1, 1, 0]
+    assert base64.b64decode(first.findtext("generalfeedback/file")).startswith(b"\x89PNG")
+    assert "@@PLUGINFILE@@/plot.png" in first.findtext("generalfeedback/text")
+    assert float(Fraction(slope[0][1].split(":")[0])) == 0.6053
+
+
+def test_users_text_is_neither_xml_nor_cloze_syntax():
+    problem = {"kind": "interpret", "slope": 2, "intercept": 3, "x_name": NASTY, "text": NASTY}
+    path = exported("moodle", problem, title=NASTY)
+    (question,) = questions(path)
+    assert [len(alternatives) for _, alternatives in cloze_gaps(question)] == [4, 4, 4, 4]
+    text = question.findtext("questiontext/text")
+    assert "<b>&" not in text
+    assert "@@PLUGINFILE@@" not in text
+    assert NASTY in html.unescape(text)
+    assert "a//b" in ElementTree.parse(path).findtext("question/category/text")
+    item = canvas_groups(exported("canvas", problem, title=NASTY))[0][0]
+    assert NASTY in html.unescape(item.findtext(".//{*}mattext"))
+
+
+def test_an_independent_reader_finds_the_canvas_groups_and_keys():
+    Path(exported("canvas", THREE_POINTS | {"ask": ["slope"]}, {"kind": "predict"}, variants=2)).rename(
+        "quiz.zip"
+    )
+    environment = os.environ | {"PATH": f"{Path(pandoc_path()).parent}{os.pathsep}{os.environ['PATH']}"}
+    subprocess.run(
+        [
+            sys.executable,
+            "-c",
+            "import qti2latex; qti2latex.main()",
+            "quiz.zip",
+            "--answer-key",
+            "-o",
+            "quiz.tex",
+        ],
+        env=environment,
+        check=True,
+        capture_output=True,
+    )
+    latex = "".join(path.read_text(encoding="utf-8") for path in Path().rglob("*.tex"))
+    assert "0.61" in latex
+    assert "Extrapolation" in latex

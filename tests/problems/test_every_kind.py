@@ -1,0 +1,120 @@
+"""Properties of every kind. A new kind is picked up here by its name."""
+
+from fractions import Fraction
+from xml.etree import ElementTree
+
+import pytest
+from support import BANK, assigned
+
+from grader.classroom.sample import answers_from
+from grader.classroom.setter import Setter
+from grader.classroom.spec import read_spec
+from grader.documents.views import Viewer, answer_text
+from grader.marking.marker import mark_problem
+from grader.marking.routes import RoundedWorking
+from grader.marking.slips import unpack
+from grader.maths import exact
+from grader.maths.dialects import MATHML
+from grader.problems import kinds
+from grader.problems.kind import Choice, components
+
+STYLES = [{}, {"notation": "a+bx"}, {"notation": "a+bx", "approach": "sxx", "precision": "3sf"}]
+EVERY = [(kind, difficulty) for kind in kinds.names() for difficulty in BANK.entry(kind).size]
+CORE = ["slope", "intercept", "line", "missing-k", "forecast"]
+
+
+@pytest.mark.parametrize(("kind", "difficulty"), EVERY)
+def test_a_drawn_problem_is_sound(kind, difficulty):
+    for style in STYLES:
+        assignment = assigned({"kind": kind}, students=5, difficulty=difficulty, seed=str(style), **style)
+        policy, phrases = assignment.policy, BANK.entry(kind).phrases
+        for (problem,) in (paper.problems for paper in assignment.papers):
+            working = problem.working()
+
+            def statuses(typed, problem=problem, policy=policy):
+                return {mark.status for mark in mark_problem(problem, typed, policy)}
+
+            assert statuses({part.label: part.answer for part in problem.parts}) == {"correct"}
+            assert statuses({part.label: answer_text(part) for part in problem.parts}) == {"correct"}
+            rounded = answers_from(problem, RoundedWorking(working, policy.precision), policy.precision)
+            assert statuses(rounded) == {"correct"}, (problem.data, rounded)
+            for part in problem.parts:
+                asked = problem.method.named[part.quantity]
+                for quantity in components(asked):  # sympy and Fraction read the formulas alike
+                    assert exact.same(exact.parse(problem.keys[quantity.name].value), working[quantity])
+                for slip, _ in unpack(problem.keys[asked.name].slips) if asked.name in problem.keys else ():
+                    assert slip.code in phrases["mistakes"]
+                    if not isinstance(asked, Choice):
+                        typed = exact.decimal_text(slip.value, policy.precision.places(slip.value))
+                        (mark,) = (m for m in mark_problem(problem, {part.label: typed}, policy) if m.typed)
+                        assert (mark.score, bool(mark.mistake)) == (0, True), (problem.data, slip, mark)
+            steps = Viewer(assignment, MATHML).solved(problem).steps
+            assert {result.label for step in steps for result in step.results} >= {
+                part.label for part in problem.parts
+            }
+            for piece in (piece for step in steps for result in step.results for piece in result.pieces):
+                ElementTree.fromstring(f"<math>{piece}</math>")
+
+
+@pytest.mark.parametrize("kind", kinds.names())
+def test_every_kind_names_mistakes_and_follows_them_through(kind):
+    assignment = assigned({"kind": kind}, students=3)
+    named = 0
+    for (problem,) in (paper.problems for paper in assignment.papers):
+        asked = [problem.method.named[part.quantity] for part in problem.parts]
+        for mistake in problem.method.mistakes:
+            if (
+                mistake.quantity not in {q for part in asked for q in components(part)}
+                or mistake.quantity.hidden
+            ):
+                continue
+            try:
+                working = problem.working().pinned(
+                    {mistake.quantity: mistake.formula.evaluate(problem.working())}
+                )
+                typed = answers_from(problem, working, assignment.policy.precision)
+            except (ArithmeticError, KeyError):
+                continue
+            lost = [mark for mark in mark_problem(problem, typed, assignment.policy) if mark.score < 1]
+            assert len(lost) <= 1 or not working[mistake.quantity], (problem.data, mistake.code, lost)
+            named += any(mark.mistake == mistake.code for mark in lost)
+    assert named
+
+
+@pytest.mark.parametrize("kind", kinds.names())
+def test_drawn_data_can_be_given_as_a_teachers_own(kind):
+    drawn = assigned({"kind": kind}).papers[0].problems[0]
+    data = {name: text.split() if " " in text else text for name, text in drawn.data.items()}
+    own = assigned({"kind": kind, **data}).papers[0].problems[0]
+    assert own.keys == drawn.keys
+
+
+@pytest.mark.parametrize("difficulty", ["easy", "medium", "hard"])
+@pytest.mark.parametrize("kind", CORE)
+def test_500_papers_have_no_repeat_and_nothing_degenerate(kind, difficulty):
+    setter = Setter(read_spec({"problems": [{"kind": kind}], "difficulty": difficulty}, BANK), "five hundred")
+    problems, story = [setter.problem(1, student) for student in range(500)], setter.story(1)
+    assert len({problem.fingerprint for problem in problems}) == 500
+    assert not setter.lowered
+    for problem in problems:
+        x, y = (
+            [Fraction(problem.parts[0].answer if c == "k" else c) for c in problem.data[name].split()]
+            for name in "xy"
+        )
+        n, mean_x, mean_y = len(x), sum(x) / len(x), sum(y) / len(y)
+        s_xy = sum((a - mean_x) * (b - mean_y) for a, b in zip(x, y, strict=True))
+        s_xx, s_yy = sum((a - mean_x) ** 2 for a in x), sum((b - mean_y) ** 2 for b in y)
+        assert n == len(set(x)) == BANK.entry(kind).size[difficulty]
+        assert 0 < s_xy**2 < s_xx * s_yy
+        assert all(map(story.y.holds, y))
+        if kind == "forecast":
+            assert story.y.holds(Fraction(problem.parts[-1].answer))
+        if difficulty == "easy":
+            assert all("/" not in part.answer for part in problem.parts)
+    assert any("." in problem.data["y"] for problem in problems) == (difficulty == "hard")
+
+
+def test_the_bank_has_enough_stories():
+    stories = [story for story in BANK.stories.values() if story.setting and story.y.unit]
+    assert len(stories) >= 30
+    assert {story.field for story in stories} == {"business", "science", "sport", "everyday"}

@@ -1,0 +1,135 @@
+"""Starts the real site on loopback, and drives it as a browser would."""
+
+import csv
+import html
+import io
+import os
+import re
+import shutil
+import socket
+import subprocess
+import time
+
+import httpx
+import pytest
+from support import GRADER, THREE_POINTS, spec_text
+
+PASSWORD = "correct horse battery"
+ROSTER = "id,name,email\ns1,Ana Ruiz,ana@example.edu\ns2,Bo Li,bo@example.edu\n"
+SPEC = spec_text(THREE_POINTS | {"ask": ["slope", "intercept"]}, {"kind": "predict"}, title="Week 3")
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def eventually(condition, seconds=20):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it did not happen in time"
+        time.sleep(0.05)
+    return result
+
+
+def needs(what, found):
+    """Skip without it, except where .ci/run has promised it."""
+    if not found:
+        assert not os.environ.get("GRADER_TEST_EVERYTHING"), f"{what} is missing"
+        pytest.skip(f"{what} is not available")
+    return found
+
+
+def chromium():
+    return needs("Chromium", shutil.which("chromium") or shutil.which("chromium-browser"))
+
+
+def text_of(response):
+    return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", response.text)).split())
+
+
+class Site:
+    def __init__(self, data, *options):
+        self.data, self.port, self.options = data, free_port(), options
+        self.address = f"http://127.0.0.1:{self.port}"
+        self.start()
+
+    def start(self):
+        self.log = self.data.parent / f"server-{self.port}.log"
+        with self.log.open("w") as log:
+            command = [*GRADER, "serve", "--data", self.data, "--port", str(self.port), *self.options]
+            self.process = subprocess.Popen(command, stdout=log, stderr=log)
+        eventually(lambda: "The site is at" in self.log.read_text() or self.process.poll() is not None, 60)
+        assert self.process.poll() is None, self.log.read_text()
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+        assert "Traceback" not in self.log.read_text(), self.log.read_text()
+
+    def command(self, *arguments):
+        environment = os.environ | {
+            "GRADER_PASSWORD": PASSWORD,
+            "GRADER_DATA": str(self.data),
+            "GRADER_URL": self.address,
+        }
+        done = subprocess.run(
+            [*GRADER, "site", *map(str, arguments)], env=environment, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def visitor(self):
+        return httpx.Client(base_url=self.address, follow_redirects=True, timeout=60, trust_env=False)
+
+    def first_teacher(self):
+        return Teacher(self).join(re.search(r"/teacher/join/\S+", self.log.read_text())[0], "first")
+
+
+class Teacher:
+    def __init__(self, site):
+        self.site, self.browser = site, site.visitor()
+
+    def post(self, path, files=None, **data):
+        token = (
+            self.browser.cookies.get("csrftoken") or self.browser.get("/teacher/sign-in").cookies["csrftoken"]
+        )
+        return self.browser.post(path, data={"csrfmiddlewaretoken": token, **data}, files=files)
+
+    def join(self, link, username):
+        self.username = username
+        assert (
+            "Your classes" in self.post(link, username=username, password1=PASSWORD, password2=PASSWORD).text
+        )
+        return self
+
+    def sign_in(self, username, password=PASSWORD):
+        return self.post("/teacher/sign-in", username=username, password=password)
+
+    def colleague(self, username):
+        return Teacher(self.site).join(
+            re.search(r"/teacher/join/[\w-]+", self.post("/teacher/invite").text)[0], username
+        )
+
+    def assign(self, roster=ROSTER, spec=SPEC, **rules):
+        """A new class with one assignment. Returns the assignment's path."""
+        self.course = self.post(
+            "/teacher/", {"roster": ("class.csv", roster.encode())}, name="Stats 1"
+        ).url.path
+        task = self.post(self.course + "new", spec=spec).url.path
+        if rules:
+            self.set_rules(task, **rules)
+        return task
+
+    def set_rules(self, task, **rules):
+        assert (
+            "saved"
+            in self.post(task, **{"attempts": 3, "time_zone": "UTC", "solutions": "after-due", **rules}).text
+        )
+
+    def rows(self, task, name):
+        return {
+            row["id"]: row
+            for row in csv.DictReader(io.StringIO(self.browser.get(f"{task}download/{name}").text))
+        }

@@ -1,0 +1,181 @@
+"""The student's, teacher's and LMS's paths in Chromium, 360 pixels wide, with axe-core on every page."""
+
+import os
+import re
+from pathlib import Path
+from urllib.parse import urlencode
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
+from running_site import PASSWORD, ROSTER, chromium, eventually
+from support import run, write
+
+WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"], "resultTypes": ["violations"]}
+
+
+@pytest.fixture
+def page():
+    executable = chromium()
+    with sync_playwright() as playwright:
+        flags = [
+            "--disable-background-networking",
+            "--disable-component-update",
+            "--test-third-party-cookie-phaseout",
+        ]
+        browser = playwright.chromium.launch(executable_path=executable, args=flags)
+        page, faults = browser.new_page(viewport={"width": 360, "height": 740}), []
+        page.set_default_timeout(15_000)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on(
+            "console",
+            lambda message: "Content Security Policy" in message.text and faults.append(message.text),
+        )
+        page.on(
+            "request",
+            lambda r: (
+                re.match(r"file:|data:|http://(127\.0\.0\.1|localhost):", r.url) or faults.append(r.url)
+            ),
+        )
+        yield page
+        browser.close()
+        assert not faults
+
+
+def inspect(page, name):
+    """Set GRADER_SCREENSHOTS to a folder to see each page."""
+    if folder := os.environ.get("GRADER_SCREENSHOTS"):
+        page.screenshot(path=Path(folder, f"{name}.png"), full_page=True)
+    violations = Axe().run(page, options=WCAG).response["violations"]
+    assert not [(found["id"], found["nodes"][0]["html"]) for found in violations]
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def tab_to(page, text):
+    for _ in range(80):
+        page.keyboard.press("Tab")
+        if page.evaluate("document.activeElement.name || document.activeElement.textContent").strip() == text:
+            return
+    raise AssertionError(f"the keyboard does not reach {text}")
+
+
+def test_practice_by_keyboard(site, page):
+    page.goto(site.address)
+    inspect(page, "home")
+    tab_to(page, "Start")
+    page.keyboard.press("Enter")
+    page.wait_for_url("**/practice/*?*")
+    tab_to(page, "1a")
+    page.keyboard.type("1 1/7")
+    expect(page.locator("#reading-1a")).to_have_text("Read as 8/7")
+    page.reload()
+    expect(page.locator("#answer-1a")).to_have_value("1 1/7")
+    page.get_by_text("Working table").click()
+    inspect(page, "practice")
+    page.locator("#answer-1a").press("Enter")
+    expect(page.locator(".mark")).to_contain_text("Total the columns")
+    inspect(page, "practice-checked")
+    tab_to(page, "solution")
+    page.keyboard.press("Enter")
+    expect(page.locator(".plot")).to_be_visible()
+    inspect(page, "practice-solution")
+
+    page.goto(f"{site.address}/check")
+    page.get_by_label("The points").fill("(1, 1) (-2, -1) (3, 2)")
+    page.get_by_label("Slope").fill("9/14")
+    page.get_by_role("button", name="Check").click()
+    expect(page.locator(".mark")).to_contain_text("through the origin")
+    inspect(page, "textbook")
+
+
+def test_a_teacher_sets_work_and_a_student_answers_it(site, teacher, page):
+    page.goto(f"{site.address}/teacher/")
+    inspect(page, "sign-in")
+    page.get_by_label("Username").fill(teacher.username)
+    page.get_by_label("Password").fill(PASSWORD)
+    page.keyboard.press("Enter")
+    page.get_by_label("Name of the class").fill("Year 12")
+    page.get_by_label("Class list").set_input_files(write("class.csv", ROSTER))
+    inspect(page, "classes")
+    page.get_by_role("button", name="Make class").click()
+    inspect(page, "class")
+    page.get_by_role("link", name="New assignment").click()
+    page.get_by_label("Title").fill("Trend lines")
+    for kind in ("Slope", "Prediction"):
+        page.get_by_label(kind, exact=True).fill("1")
+    page.get_by_role("button", name="Preview").click()
+    expect(page.locator(".problem")).to_have_count(2)
+    inspect(page, "new-assignment")
+    page.get_by_role("button", name="Issue papers").click()
+    page.get_by_label("Answers", exact=True).set_input_files(write("a.csv", "id,1a\ns2,3 or 4\n"))
+    page.get_by_role("button", name="Mark", exact=True).click()
+    inspect(page, "assignment")
+    page.get_by_label("What the answer says").fill("3")
+    page.get_by_role("button", name="Settle").click()
+    expect(page.get_by_role("status")).to_have_text("Settled.")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Worksheets to print").click()
+    assert Path(download.value.path()).read_bytes().startswith(b"%PDF")
+    page.get_by_role("link", name="Ana Ruiz").click()
+    page.get_by_text("Override 1a").click()
+    inspect(page, "student-for-teacher")
+    code = page.locator("code").first.inner_text()
+    page.goto(f"{site.address}/teacher/lms")
+    inspect(page, "connect-lms")
+
+    page.goto(site.address)
+    page.get_by_label("The code on your worksheet").fill(code)
+    page.keyboard.press("Enter")
+    page.locator("#answer-2a").fill("y = 2x + 1")
+    page.locator("#answer-1a").fill("987")
+    page.get_by_role("button", name="Submit problem 1").dblclick()
+    expect(page.locator("#problem-1")).to_contain_text("2 attempts left")
+    page.reload()
+    expect(page.locator("#answer-2a")).to_have_value("y = 2x + 1")
+    expect(page.locator("#problem-1")).to_contain_text("2 attempts left")
+    inspect(page, "paper")
+
+
+@pytest.mark.parametrize("has_storage", [True, False])
+def test_lti_in_a_frame_with_no_cookies(site, teacher, platform, page, has_storage):
+    teacher.assign()
+    frame = page.frame_locator("iframe")
+
+    def open_tool(user, **options):
+        login = platform.login_url(user, **options) + ("&lti_storage_target=_parent" if has_storage else "")
+        page.goto(f"{platform.address}/course?{urlencode({'tool': login})}")
+        if not has_storage:
+            frame.get_by_role("button", name="Yes, continue").click()
+
+    def without_cookies(route):  # as in Safari, which drops even a partitioned cookie
+        page.context.clear_cookies()
+        form = {"Content-Type": "application/x-www-form-urlencoded"}
+        route.fulfill(response=route.fetch(max_redirects=0, headers=form))
+
+    page.route("**/lti/launch", without_cookies)
+    open_tool("teacher", role="Instructor")
+    frame.get_by_label("Username").fill(teacher.username)
+    frame.get_by_label("Password").fill(PASSWORD)
+    frame.get_by_role("button", name="Sign in").click()
+    frame.get_by_role("radio").first.check()
+    frame.get_by_role("button", name="Add to the course").click()
+    expect(frame.locator("body")).to_have_text("Accepted")
+
+    open_tool("learner", link=platform.links[-1])
+    frame.locator("#answer-1a").fill("23/38")
+    frame.get_by_role("button", name="Submit problem 1").click()
+    expect(frame.locator("#score")).to_have_text("1")
+    eventually(lambda: platform.score_of("learner") == 1)
+
+    page.goto(platform.login_url("teacher", role="Instructor"))
+    expect(page.get_by_role("heading")).to_have_text("Are you User teacher?")
+    inspect(page, "lti-confirm")
+    page.get_by_role("button", name="Yes, continue").click()
+    inspect(page, "lti-choose")
+
+
+def test_the_files_read_well_on_a_phone(page):
+    run("demo", "--out", "shown")
+    for name in ("students/s4", "feedback/s4", "teacher/report"):
+        page.goto(Path(f"shown/{name}.html").absolute().as_uri())
+        inspect(page, name.split("/")[0])

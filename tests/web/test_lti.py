@@ -1,0 +1,156 @@
+import html
+import re
+import time
+from urllib.parse import parse_qsl, urlsplit
+
+import httpx
+import pytest
+from joserfc.jwk import RSAKey
+from running_site import PASSWORD, eventually
+from strict_platform import LTI, Platform
+
+
+def post(url, **data):
+    """As a browser that keeps no cookie at all."""
+    return httpx.post(url, data=data, trust_env=False)
+
+
+def field(page, name):
+    return html.unescape(re.search(rf'name="{name}" value="([^"]*)"', page.text)[1])
+
+
+def authorised(platform, user, **options):
+    login = httpx.get(platform.login_url(user, **options), trust_env=False)
+    return platform.authorise(dict(parse_qsl(urlsplit(login.headers["Location"]).query)))
+
+
+def launched(site, platform, user, **options):
+    launch = authorised(platform, user, **options)
+    page = post(launch["launch_url"], state=launch["state"], id_token=launch["id_token"])
+    return post(f"{site.address}/lti/continue", ticket=field(page, "ticket"))
+
+
+def placed(site, teacher, platform):
+    """Make an assignment and add it to the course by Deep Linking."""
+    task, choose = teacher.assign(), f"{site.address}/lti/choose"
+    page = launched(site, platform, "teacher", role="Instructor")
+    assert "Week 3" not in page.text
+    page = post(choose, token=field(page, "token"), username=teacher.username, password=PASSWORD)
+    post(
+        f"{platform.address}/return",
+        JWT=field(post(choose, token=field(page, "token"), task=field(page, "task")), "JWT"),
+    )
+    return task, platform.links[-1]
+
+
+def paper_of(site, platform, user, link, **options):
+    return site.address + launched(site, platform, user, link=link, **options).headers["Location"]
+
+
+def test_deep_link_launch_and_scores(site, teacher, platform):
+    task, link = placed(site, teacher, platform)
+    assert link["lineItem"]["scoreMaximum"] == 5
+    paper = paper_of(site, platform, "u1", link)
+    assert paper == paper_of(site, platform, "u1", link) != paper_of(site, platform, "u2", link)
+    on_roster = teacher.rows(task, "links")["s1"]["link"]
+    assert paper_of(site, platform, "u3", link, email="ANA@example.edu") == on_roster
+    assert paper_of(site, platform, "u4", link, email="ana@example.edu") != on_roster
+
+    for answers, score in (({"1a": "0.6"}, 0.5), ({"1a": "0.61"}, 1), ({"1b": "0.26"}, 2)):
+        post(paper, problem="1", **answers)
+        eventually(lambda score=score: platform.score_of("u1") == score)
+    teacher.post(task + "answers", {"answers": ("a.csv", b"id,1a\ns1,0.61\n")})
+    eventually(lambda: platform.score_of("u3") == 1)
+    assert (platform.scores[-1]["scoreMaximum"], platform.score_of("u2")) == (5, None)
+    assert "Open the class report" in launched(site, platform, "teacher", role="Instructor", link=link).text
+
+
+def test_a_score_outlasts_an_outage_and_a_restart(own_site):
+    site = own_site()
+    teacher, platform = site.first_teacher(), Platform(site.address)
+    teacher.post(
+        "/teacher/lms", issuer=platform.address, client_id=platform.client_id, deployments=platform.deployment
+    )
+    task, link = placed(site, teacher, platform)
+    paper = paper_of(site, platform, "u1", link)
+    platform.is_down = True
+    post(paper, problem="1", **{"1a": "0.61"})
+    eventually(lambda: "The LMS answered 503" in teacher.browser.get(task).text)
+    site.kill()
+    platform.is_down = False
+    site.start()
+    eventually(lambda: platform.score_of("u1") == 1)
+    assert not platform.refused
+
+
+FORGERIES = {
+    "another issuer": {"iss": "https://elsewhere.example"},
+    "another audience": {"aud": "someone-else"},
+    "meant for another": {"aud": ["tool-1", "someone-else"]},
+    "another party": {"azp": "someone-else"},
+    "deployment": {f"{LTI}deployment_id": "unknown"},
+    "expired": {"exp": int(time.time()) - 600},
+    "when it expires": {"exp": None},
+    "future": {"iat": int(time.time()) + 99999},
+    "nonce": {"nonce": "another"},
+    "not LTI 1.3.0": {f"{LTI}version": "1.1"},
+    "message type": {f"{LTI}message_type": "LtiSubmissionReviewRequest"},
+    "who the user is": {"sub": None},
+    "no resource link": {f"{LTI}resource_link": None},
+}
+
+
+def test_every_forged_or_replayed_launch_is_refused(site, teacher, platform):
+    _, link = placed(site, teacher, platform)
+    launch = authorised(platform, "u1", link=link)
+
+    def refusal(token, state=launch["state"]):
+        page = post(launch["launch_url"], state=state, id_token=token)
+        assert page.status_code == 403
+        return page.text
+
+    for reason, changes in FORGERIES.items():
+        assert reason in refusal(platform.resigned(launch["id_token"], changes))
+    assert "signature" in refusal(
+        platform.resigned(launch["id_token"], {}, RSAKey.generate_key(2048).as_pem(private=True))
+    )
+    assert "signature" in refusal("eyJhbGciOiJub25lIn0." + launch["id_token"].split(".")[1] + ".")
+    assert "nonce" in refusal(launch["id_token"], authorised(platform, "u2", link=link)["state"])
+
+    ticket = field(post(launch["launch_url"], state=launch["state"], id_token=launch["id_token"]), "ticket")
+    assert "used before" in refusal(launch["id_token"])
+    assert [post(f"{site.address}/lti/continue", ticket=ticket).status_code for _ in range(2)] == [302, 403]
+    assert (
+        httpx.get(
+            f"{site.address}/lti/login?iss=https://elsewhere.example&login_hint=1", trust_env=False
+        ).status_code
+        == 403
+    )
+
+
+def test_a_cookie_saves_the_confirmation(site, teacher, platform):
+    launch = authorised(platform, "u1", link=placed(site, teacher, platform)[1])
+    data, cookie = (
+        {name: launch[name] for name in ("state", "id_token")},
+        {"Cookie": f"lti-{launch['state']}=1"},
+    )
+    assert (
+        httpx.post(launch["launch_url"], data=data, headers=cookie, trust_env=False)
+        .headers["Location"]
+        .startswith("/p/")
+    )
+
+
+@pytest.mark.parametrize("role", ["Learner", "Mentor"])
+def test_only_a_teacher_reaches_a_teachers_page(site, teacher, platform, role):
+    task, link = placed(site, teacher, platform)
+    assert launched(site, platform, "u1", role=role).status_code == 403
+    assert launched(site, platform, "u1", role=role, link=link).status_code == (
+        302 if role == "Learner" else 403
+    )
+    assert (
+        post(f"{site.address}/lti/choose", token="forged", task=link["custom"]["assignment"]).status_code
+        == 403
+    )
+    assert launched(site, platform, "u1", link={"custom": {"assignment": "guess"}}).status_code == 403
+    assert site.visitor().get(task).url.path == "/teacher/sign-in"

@@ -1,0 +1,314 @@
+import base64
+import html
+import os
+import re
+import socket
+import subprocess
+import uuid
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import httpx
+import psycopg
+import pypdfium2
+import pytest
+from running_site import PASSWORD, ROSTER, Teacher, eventually, needs, text_of
+from support import GRADER, ROOT, run
+
+
+def submit(link, **answers):
+    data = {"problem": "1", **{f"1{letter}": text for letter, text in answers.items()}}
+    return httpx.post(link, data=data, headers={"X-Fragment": "1"}, timeout=60, trust_env=False)
+
+
+def first_link(teacher, task):
+    return teacher.rows(task, "links")["s1"]["link"]
+
+
+def test_practice_shows_no_key_until_asked_and_never_repeats(site):
+    browser = site.visitor()
+    page = browser.get("/practice/", params={"kind": "slope", "difficulty": "medium"})
+    assert browser.get(page.url).text == page.text
+    checked = browser.post(page.url, data={"1a": "9876", "table-1-2-1": "-5"})
+    assert "Read as 9876" in text_of(checked)
+    assert "✗" in checked.text
+    assert "Worked solution" not in checked.text
+    assert "The dotted line is yours" in browser.post(page.url, data={"1a": "0.5", "solution": "1"}).text
+    following = browser.get(html.unescape(re.search(r'href="([^"]+)">Try another', page.text)[1]))
+    assert re.findall(r"<td>\d+", following.text) != re.findall(r"<td>\d+", page.text)
+
+
+def test_a_textbook_problem_gets_a_verdict_but_no_solution(site):
+    page = site.visitor().post(
+        "/check",
+        data={
+            "points": "1 1\n-2 -1\n3 2",
+            "slope": "38/23",
+            "intercept": "-0.43",
+            "at": "2",
+            "prediction_1": "2.87",
+        },
+    )
+    assert "upside down" in page.text
+    assert page.text.count("follows from your earlier answer") == 2
+    assert "23/38" not in page.text
+    assert (
+        "x values are equal"
+        in site.visitor().post("/check", data={"points": "(1, 1) (1, 2)", "slope": "1"}).text
+    )
+
+
+def test_attempts_are_counted_fairly(teacher):
+    task = teacher.assign(attempts=2)
+    link = first_link(teacher, task)
+    unreadable = submit(link, a="0.61", b="1 or 2")
+    assert (unreadable.status_code, "Correct" in unreadable.text, "2 attempts left" in unreadable.text) == (
+        422,
+        False,
+        True,
+    )
+    with ThreadPoolExecutor(4) as clicks:
+        assert all(
+            "1 attempt left" in page.text for page in clicks.map(lambda _: submit(link, a="38/23"), range(4))
+        )
+    assert "follows from" in submit(link, a="38/23", b="-0.43").text
+    assert "takes no more answers" in submit(link, a="23/38").text
+    assert {who: row["score"] for who, row in teacher.rows(task, "marks").items()} == {"s1": "1", "s2": ""}
+
+
+@pytest.mark.parametrize(
+    ("rules", "before", "after"),
+    [
+        ({}, False, False),
+        ({"solutions": "finished", "attempts": 1}, False, True),
+        ({"solutions": "never", "due": "2001-01-01T00:00"}, False, False),
+        ({"due": "2001-01-01T00:00"}, True, True),
+    ],
+)
+def test_no_key_reaches_the_browser_before_the_rules_allow(site, teacher, rules, before, after):
+    link = first_link(teacher, teacher.assign(**rules))
+
+    def shows_key():
+        return bool(re.search(r"23/38|0\.605|<mn>38", site.visitor().get(link).text))
+
+    assert shows_key() == before
+    assert ("closed" in submit(link, a="5").text) == ("due" in rules)
+    assert shows_key() == after
+
+
+def test_a_due_date_is_in_the_teachers_time_zone(site, teacher):
+    task = teacher.assign(due="2099-07-01T17:00", time_zone="Asia/Kolkata")
+    assert "1 July 2099, 17:00 IST" in site.visitor().get(first_link(teacher, task)).text
+    assert 'value="2099-07-01T17:00"' in teacher.browser.get(task).text
+
+
+def test_the_printed_code_opens_the_paper(site, teacher):
+    task = teacher.assign()
+    code = teacher.rows(task, "links")["s2"]["code"]
+    assert "Bo Li" in site.visitor().post("/code", data={"code": f" {code.lower().replace('0', 'o')}"}).text
+    with pypdfium2.PdfDocument(teacher.browser.get(f"{task}download/worksheets").content) as printed:
+        assert any(code in page.get_textpage().get_text_range() for page in printed)
+
+
+def test_uploads_rulings_and_online_answers_meet(site, teacher):
+    task = teacher.assign()
+    link = first_link(teacher, task)
+    submit(link, a="0.61")
+    page = teacher.post(task + "answers", {"answers": ("a.csv", b"id,1b\ns1,0.26\nS-2,0.26\n")})
+    teacher.post(task + "settle", code=re.search(r'name="code" value="(\w+)"', page.text)[1], meaning="s2")
+    sheet = re.search(r'href="([^"]+/sheets/\d+/)"', page.text)[1]
+    teacher.post(sheet + "override", label="2b", score="0,5", comment="<i>Nice</i>")
+    teacher.post(
+        teacher.course + "roster", {"roster": ("class.csv", (ROSTER + "s3,Late,l@example.edu\n").encode())}
+    )
+    assert {who: row["score"] for who, row in teacher.rows(task, "marks").items()} == {
+        "s1": "2.5",
+        "s2": "1",
+        "s3": "",
+    }
+    assert "&lt;i&gt;Nice" in site.visitor().get(link).text
+    filled = teacher.post(
+        task + "gradebook",
+        {"export": ("g.csv", b"Username,Week 3 [Total Pts: 10 Score] |1\ns1,\n")},
+        column="Week 3",
+    )
+    assert base64.b64decode(re.search(r"base64,([^\"]+)", filled.text)[1]).endswith(b"s1,5\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [
+        ("key", b"%PDF"),
+        ("feedback", b"%PDF"),
+        ("sheets", b"PK"),
+        ("moodle", b"<?xml"),
+        ("canvas", b"PK"),
+        ("gradescope", b"PK"),
+        ("answers", b"id,1a"),
+    ],
+)
+def test_downloads(teacher, name, start):
+    task = teacher.assign()
+    submit(first_link(teacher, task), a="1")
+    assert teacher.browser.get(f"{task}download/{name}").content.startswith(start)
+
+
+def test_a_teacher_sees_only_their_own_classes(site, teacher):
+    task = teacher.assign()
+    sheet = re.search(r'href="([^"]+/sheets/\d+/)"', teacher.browser.get(task).text)[1]
+    other = teacher.colleague("other")
+    pages = [teacher.course, teacher.course + "new", task, task + "download/key", sheet]
+    actions = (
+        [teacher.course + name for name in ("roster", "papers", "delete")]
+        + [task + name for name in ("answers", "settle", "gradebook")]
+        + [sheet + "override"]
+    )
+    assert {other.browser.get(path).status_code for path in pages} == {404}
+    assert {other.post(path, name="Stats 1").status_code for path in actions} == {404}
+    assert {site.visitor().get(path).url.path for path in pages} == {"/teacher/sign-in"}
+    assert other.browser.get("/teacher/lms").status_code == other.post("/teacher/invite").status_code == 403
+    assert (
+        teacher.browser.post(teacher.course + "delete", data={"name": "Stats 1"}).status_code == 403
+    )  # no CSRF token
+
+
+def test_deleting_a_class_deletes_its_data(site, teacher):
+    task = teacher.assign(ROSTER.replace("Ana Ruiz", "Only Here"))
+    link = first_link(teacher, task)
+    submit(link, a="12345.678")
+    assert "is deleted" in teacher.post(teacher.course + "delete", name="Stats 1").text
+    assert site.visitor().get(link).status_code == 404
+    site.command("backup", "copy.sqlite3")
+    assert not re.search(rb"Only Here|12345\.678", Path("copy.sqlite3").read_bytes())
+
+
+def test_an_issued_folder_goes_to_the_site_and_its_results_come_back(site, teacher, week):
+    run("override", "week", "s3", "1a", "--score", 1)
+    site.command("publish", "week", "--class", "From a folder", "--teacher", teacher.username)
+    submit(re.search(r"s2,.*,(\S+)", (week / "teacher/links.csv").read_text())[1], a="0.61", b="0.26")
+    for _ in range(2):
+        site.command("fetch", "week", "--teacher", teacher.username)
+    assert [(s["score"], s["submissions"]) for s in run("grade", "week", "--json").json["students"]] == [
+        (None, 0),
+        (2, 1),
+        (1, 1),
+    ]
+    teacher.assign()
+    stored = (week / "teacher/papers.json").read_bytes()
+    assert "is published" in teacher.post(teacher.course + "papers", {"papers": ("papers.json", stored)}).text
+    assert (
+        "have been changed"
+        in teacher.post(
+            teacher.course + "papers",
+            {"papers": ("papers.json", stored.replace(b'"kind":"line"', b'"kind":"os"'))},
+        ).text
+    )
+
+
+def test_requests_are_limited_and_pages_load_nothing_from_elsewhere(site):
+    browser = site.visitor()
+    assert browser.get("/", headers={"Host": "elsewhere.example"}).status_code == 400
+    assert browser.post("/check", data={"points": "1" * 300_000}).status_code == 400
+    assert "default-src 'none'" in browser.get("/").headers["Content-Security-Policy"]
+    assert "frame-ancestors 'none'" in browser.get("/teacher/sign-in").headers["Content-Security-Policy"]
+    with socket.create_connection(("127.0.0.1", site.port)) as connection:
+        connection.sendall(b"POST /check HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99000000\r\n\r\n")
+        assert b" 413 " in connection.recv(100)
+
+
+def test_guessing_is_limited_but_a_classroom_is_not(own_site):
+    site = own_site()
+    teacher, browser = site.first_teacher(), site.visitor()
+    assert browser.get(re.search(r"/teacher/join/\S+", site.log.read_text())[0]).status_code == 404
+    code = teacher.rows(teacher.assign(), "links")["s1"]["code"]
+    assert {
+        browser.post("/code", data={"code": text}).status_code for _ in range(150) for text in ("WRONG", code)
+    } == {404, 200}
+    assert [browser.post("/code", data={"code": f"X{n}"}).status_code for n in range(152)][-3:] == [
+        404,
+        429,
+        429,
+    ]
+    guesser = Teacher(site)
+    assert [guesser.sign_in("first", f"guess {n}").status_code for n in range(9)] == [200] * 8 + [429]
+    assert guesser.sign_in("first", PASSWORD).status_code == 429
+
+
+def test_every_acknowledged_answer_survives_a_kill(own_site):
+    site = own_site()
+    teacher = site.first_teacher()
+    task = teacher.assign("id\n" + "".join(f"s{n}\n" for n in range(120)))
+    links, acknowledged = teacher.rows(task, "links"), []
+
+    def answer(who):
+        try:
+            if submit(links[who]["link"], a="0.61").status_code == 200:
+                acknowledged.append(who)
+        except httpx.TransportError:
+            pass
+
+    with ThreadPoolExecutor(12) as students:
+        students.map(answer, links)
+        eventually(lambda: len(acknowledged) >= 30)
+        site.kill()
+    site.start()
+    marks = teacher.rows(task, "marks")
+    assert len(acknowledged) < len(links)
+    assert all(marks[who]["score"] == "1" for who in acknowledged)
+
+
+def test_a_database_in_format_1_opens_and_grades_the_same(own_site, tmp_path):
+    with zipfile.ZipFile(ROOT / "tests/fixtures/format-1/site.zip") as stored:
+        stored.extractall(tmp_path / "data")
+    teacher = Teacher(own_site())
+    teacher.sign_in("first")
+    task = "/teacher/assignments/1/"
+    assert {who: row["score"] for who, row in teacher.rows(task, "marks").items()} == {
+        "s1": "2.5",
+        "s2": "0.5",
+    }
+    assert "2 attempts left" in teacher.browser.get(first_link(teacher, task)).text
+
+
+def test_the_migrations_match_the_models(tmp_path):
+    script = (
+        "import pathlib; from grader.web.startup import open_site; open_site(pathlib.Path('data'));"
+        "from django.core.management import call_command; call_command('makemigrations', check=True, dry_run=True)"
+    )
+    assert subprocess.run([GRADER[0], "-c", script]).returncode == 0
+
+
+def test_behind_an_https_proxy(own_site):
+    site = own_site("--url", "https://maths.example.edu")
+    headers = {"Host": "maths.example.edu", "X-Forwarded-For": "203.0.113.9"}
+    page = httpx.get(f"{site.address}/teacher/sign-in", headers=headers, trust_env=False)
+    assert (page.status_code, "Secure" in page.headers["Set-Cookie"]) == (200, True)
+    assert "https://maths.example.edu/teacher/join/" in site.log.read_text()
+
+
+@pytest.fixture
+def postgres():
+    server, name = (
+        needs("PostgreSQL (GRADER_TEST_POSTGRES)", os.environ.get("GRADER_TEST_POSTGRES")),
+        f"t{uuid.uuid4().hex}",
+    )
+    with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+    return f"{server}/{name}"
+
+
+def test_two_processes_serve_one_school_from_postgres(postgres, own_site, tmp_path):
+    sites = [own_site("--database", postgres) for _ in range(2)]
+    teacher = sites[1].first_teacher()
+    task = teacher.assign()
+    path = httpx.URL(first_link(teacher, task)).path
+    with ThreadPoolExecutor(6) as clicks:
+        assert all(
+            "2 attempts left" in page.text
+            for page in clicks.map(lambda site: submit(site.address + path, a="0.61"), sites * 3)
+        )
+    teacher.post(task + "answers", {"answers": ("a.csv", b"id,1b\ns1,0.26\n")})
+    teacher.browser.base_url = sites[0].address  # the session is shared too
+    assert teacher.rows(task, "marks")["s1"]["score"] == "2"
+    assert not (tmp_path / "data").exists()
