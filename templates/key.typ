@@ -22,7 +22,9 @@
     block(text(size: 14pt, weight: "bold", fill: accent)[#who(paper) #h(1fr) #small(words.key)])
     set text(size: 10pt)
     for problem in paper.problems {
-      block(breakable: false, sticky: true, { divider; statement(problem) })
+      // A solution that opens with a table repeats the data there.
+      let with-data = problem.steps.len() == 0 or problem.steps.first().table == none
+      block(breakable: false, sticky: true, { divider; statement(problem, with-data: with-data) })
       pad(left: 8mm, solution(problem))
     }
   })

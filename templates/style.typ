@@ -49,11 +49,11 @@
   )).flatten(),
 ))
 
-#let statement(problem) = {
+#let statement(problem, with-data: true) = {
   grid(columns: (8mm, 1fr, auto), column-gutter: (0pt, 5mm),
     box(fill: accent, radius: 2pt, width: 5.6mm, outset: (y: 3pt), align(center, text(fill: white, weight: "bold", problem.number))),
     problem.text, small(problem.points))
-  for rows in problem.tables { data-table(rows) }
+  if with-data { for rows in problem.tables { data-table(rows) } }
   if problem.stated.len() > 0 { align(center, problem.stated.map(fact => box(shown(fact))).join(h(8mm))) }
 }
 

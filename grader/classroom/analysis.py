@@ -18,7 +18,7 @@ from grader.maths import exact
 from grader.maths.exact import Exact
 from grader.problems.kind import Line, components
 from grader.problems.problem import Part, Problem
-from grader.problems.wording import fill
+from grader.problems.wording import CLOSE, OPEN, fill
 
 _BANDS = 10
 _VALUES_IN_PLAY = 500  # about how many different answers a part has, over all possible papers
@@ -71,6 +71,13 @@ def by_section(students: Sequence[StudentMarks]) -> dict[str, list[StudentMarks]
     return dict(sorted(sections.items())) if any(sections) else {}
 
 
+def _title(assignment: Assignment, problem: Problem, part: Part) -> str:
+    """What a part asks for, in words that are the same on every paper."""
+    asked, title = problem.method.named[part.quantity], assignment.bank.entry(problem.kind).title
+    symbol = "" if isinstance(asked, Line) else asked.symbol
+    return f"{title}: {OPEN}{symbol}{CLOSE}" if symbol else f"{title}: {part.quantity.replace('_', ' ')}"
+
+
 def part_success(assignment: Assignment, students: Sequence[StudentMarks]) -> list[PartSuccess]:
     marked = defaultdict(list)
     for student in students:
@@ -79,7 +86,7 @@ def part_success(assignment: Assignment, students: Sequence[StudentMarks]) -> li
     return [
         PartSuccess(
             label,
-            f"{assignment.bank.entry(entries[0][0].kind).title}: {entries[0][1].quantity.replace('_', ' ')}",
+            _title(assignment, *entries[0][:2]),
             sum(mark.score for _, _, mark in entries) / sum(part.points for _, part, _ in entries),
             Counter(mark.status for _, _, mark in entries),
         )

@@ -67,3 +67,5 @@ def main() -> None:
     except (InputError, OSError) as error:
         message = _cause(error) if isinstance(error, OSError) else str(error)
         sys.exit(f"Error: {message}")
+    finally:
+        gc.freeze()  # spares a last search of every object as Python exits

@@ -10,6 +10,7 @@ from grader.cli.terminal import (
     FolderArgument,
     JsonOption,
     counted,
+    print_files,
     print_json,
     print_table,
     progress,
@@ -109,7 +110,7 @@ def report_graded(graded: "Graded", folder: Path) -> None:
         rows.append((folder / "feedback", "a sheet for each student"))
     if (folder / "print-feedback.pdf").exists():
         rows.append((folder / "print-feedback.pdf", "all the sheets, ready to print"))
-    print_table(["", ""], rows)
+    print_files(rows)
 
 
 def review(folder: FolderArgument, as_json: JsonOption = False) -> None:

@@ -11,6 +11,7 @@ from grader.cli.terminal import (
     JsonOption,
     SeedOption,
     counted,
+    print_files,
     print_json,
     print_table,
     progress,
@@ -105,7 +106,7 @@ def _report_made(made: "Made", out: Path, formats: tuple[str, ...]) -> None:
         (out / "teacher" / f"key.{key}", "the answers and worked solutions"),
         (out / "answers.csv", "an empty table for the students' answers"),
     ]
-    print_table(["", ""], rows)
+    print_files(rows)
     warn(made.warnings)
 
 

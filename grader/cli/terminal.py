@@ -55,6 +55,11 @@ def print_table(headers: Sequence[str], rows: Sequence[Sequence[object]], numeri
     Console(width=None if sys.stdout.isatty() else 160).print(table)
 
 
+def print_files(rows: Sequence[tuple[Path, str]]) -> None:
+    width = max(len(str(path)) for path, _ in rows)
+    say("\n".join(f"  {path!s:{width}}   {what}" for path, what in rows))
+
+
 def progress(items: Sequence[Any], description: str) -> Iterable[Any]:
     """A bar on standard error, where someone is watching."""
     if len(items) < 5 or not sys.stderr.isatty():

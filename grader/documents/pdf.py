@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
+from typing import Any
 
 import pypdfium2
 import typst
@@ -20,6 +21,8 @@ from grader.maths.dialects import typst_string
 _WORKERS = min(4, os.cpu_count() or 1)
 _PDFIUM = threading.RLock()  # the library allows one thread at a time
 _PICTURES_PER_COMPILE = 50
+_THREAD = threading.local()
+_AGEING = 3  # Typst keeps a document in its cache for ten compiles, so empty ones free it sooner
 _CJK = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "IDEOGRAPHIC")
 
 
@@ -33,16 +36,21 @@ def _empty_folder() -> tempfile.TemporaryDirectory[str]:
     return tempfile.TemporaryDirectory(prefix="grader-")
 
 
-def _compiler(source: str) -> typst.Compiler:
-    """Its root is an empty folder, so that a template can read no file."""
-    return typst.Compiler(source.encode(), root=_empty_folder().name, font_paths=_fonts())
+def _compile(source: str, **options: Any) -> Any:
+    """Each thread keeps one compiler. Its root is an empty folder, so that a template can read no file."""
+    if not hasattr(_THREAD, "compiler"):
+        _THREAD.compiler = typst.Compiler(root=_empty_folder().name, font_paths=_fonts())
+    return _THREAD.compiler.compile(source.encode(), **options)
 
 
 def compile_pdf(source: str) -> bytes:
     try:
-        return _compiler(source).compile(format="pdf", pdf_tags=False)  # type: ignore[return-value]
+        content: bytes = _compile(source, format="pdf", pdf_tags=False)
     except typst.TypstError as error:
         raise InputError(f"a PDF template could not be typeset: {error.message}") from None
+    for _ in range(_AGEING):
+        _compile("", format="svg")
+    return content
 
 
 def svgs_to_png(drawings: Sequence[str]) -> Iterator[bytes]:
@@ -53,8 +61,8 @@ def svgs_to_png(drawings: Sequence[str]) -> Iterator[bytes]:
             for svg in drawings[start : start + _PICTURES_PER_COMPILE]
         )
         source = "#set page(width: auto, height: auto, margin: 0pt)\n" + "#pagebreak()".join(images)
-        pages = _compiler(source).compile(format="png", ppi=144)
-        yield from pages if isinstance(pages, list) else [pages]  # type: ignore[misc]
+        pages = _compile(source, format="png", ppi=144)
+        yield from pages if isinstance(pages, list) else [pages]
 
 
 def compile_all(sources: Iterable[str]) -> Iterator[bytes]:
@@ -116,7 +124,7 @@ def _can_print(characters: str, script: str) -> bool:
         f"#set document(date: datetime.today())\n#{typst_string(characters)}"
     )
     try:  # PDF/A refuses a character that no font has, where plain PDF prints an empty box
-        _compiler(source).compile(format="pdf", pdf_standards=["a-2b"])
+        _compile(source, format="pdf", pdf_standards=["a-2b"])
     except typst.TypstError:
         return False
     return True

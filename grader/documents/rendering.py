@@ -1,7 +1,8 @@
 """The jinja2 environments. Whatever a template prints is escaped for its language unless it is Maths."""
 
+import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, lru_cache
 from typing import Any
@@ -46,6 +47,11 @@ def prose(wording: str) -> Markup:
     )
 
 
+def cells(texts: Sequence[str]) -> Markup:
+    """The inside of a row of table cells, escaped in one go."""
+    return Markup(html.escape("\n".join(texts)).replace("\n", "</td><td>"))
+
+
 def typeset(answer: str) -> Markup:
     """An answer as plain text, with the characters that a LaTeX text font may lack written as maths."""
     text = escape(answer.replace("−", "-"))
@@ -64,7 +70,11 @@ def _typst_text(text: str) -> str:
 
 def add_filters(environment: Environment) -> Environment:
     environment.filters.update(
-        math=mathml, prose=prose, typeset=typeset, fill=lambda source, **values: fill(source, values)
+        math=mathml,
+        prose=prose,
+        cells=cells,
+        typeset=typeset,
+        fill=lambda source, **values: fill(source, values),
     )
     return environment
 

@@ -54,14 +54,11 @@ def _item(bank: QuestionBank, variant: Variant, gap: Gap, solution: str) -> Item
     )
 
 
-def _groups(bank: QuestionBank, pictures: dict[str, bytes]) -> Iterator[tuple[str, float, list[Item]]]:
+def _groups(bank: QuestionBank) -> Iterator[tuple[str, float, list[Item]]]:
     for name, variants in bank.problems():
         solutions = []
         for variant in variants:
-            source = ""
-            if variant.picture:
-                path = f"images/{hashlib.sha256(variant.picture).hexdigest()[:16]}.png"
-                pictures[path], source = variant.picture, f"%24IMS-CC-FILEBASE%24/{path}"
+            source = variant.picture and f"%24IMS-CC-FILEBASE%24/images/{variant.picture}"
             solutions.append(bank.publisher.page("lms/solution.html", problem=variant.view, picture=source))
         for place, gap in enumerate(variants[0].gaps):
             made = (
@@ -81,8 +78,8 @@ def _groups(bank: QuestionBank, pictures: dict[str, bytes]) -> Iterator[tuple[st
 
 
 def qti_package(bank: QuestionBank) -> bytes:
-    pictures: dict[str, bytes] = {}
-    groups = list(_groups(bank, pictures))
+    groups = list(_groups(bank))
+    pictures = {f"images/{name}": content for name, content in bank.pictures().items()}
     # Canvas overwrites anything imported before with the same identifier.
     quiz = "g" + hashlib.sha256(repr((bank.assignment.title, groups)).encode()).hexdigest()[:31]
     values = {

@@ -40,20 +40,20 @@ def _accepted(values: Iterable[Exact], precision: Precision) -> list[tuple[Exact
     ties = set()
     for value in values:
         places = precision.places(value)
-        count = exact.units(value, places)
-        at_edge = abs(exact.units(value, places + 1)) == 10 * abs(count) + 5
-        reaches_edge[count, places] = at_edge or reaches_edge.get((count, places), False)
-        if count and exact.shifted(exact.absolute(value), places + 1) == 10 * abs(count) - 5:
+        count, finer = exact.units(value, places), abs(exact.units(value, places + 1))
+        reaches_edge[count, places] = finer == 10 * abs(count) + 5 or reaches_edge.get((count, places), False)
+        if finer == 10 * abs(count) - 5 and exact.rounded(value, places + 1) == value:
             ties.add(exact.shifted(count - (1 if count > 0 else -1), -places))
-    spans = [(tie, tie, 0) for tie in ties]  # at a tie the nearer neighbour passes too
+    spans: list[tuple[Exact, Exact, Exact]] = [
+        (tie, tie, 0) for tie in ties
+    ]  # the nearer neighbour passes too
     for (count, places), at_edge in reaches_edge.items():
         # The end further from zero belongs to the next rounding, unless a value rounds to that very end.
         outer = 50 if at_edge else 49
-        below, above = (50 if count > 0 else outer), (50 if count < 0 else outer)
-        ends = (
-            exact.shifted(100 * count + offset, -places - 2) for offset in (-below, above, 1 - 100 * count)
+        low, high = 100 * count - (50 if count > 0 else outer), 100 * count + (50 if count < 0 else outer)
+        spans.append(
+            (exact.shifted(low, -places - 2), exact.shifted(high, -places - 2), exact.shifted(1, -places - 2))
         )
-        spans.append(tuple(ends))  # type: ignore[arg-type]
     merged: list[tuple[Exact, Exact]] = []
     for low, high, gap in sorted(spans):
         if merged and low - merged[-1][1] <= gap:

@@ -91,12 +91,12 @@ def _question(bank: QuestionBank, variant: Variant) -> dict[str, object]:
             else _numerical(variant, gap, policy, phrases)
         )
         text += f"{{{weight}:{body}}}{after}"
-    picture = "@@PLUGINFILE@@/plot.png" if variant.picture else ""
+    picture = f"@@PLUGINFILE@@/{variant.picture}" if variant.picture else ""
     return {
         "text": text,
         "mark": sum(weights),
         "solution": bank.publisher.page("lms/solution.html", problem=variant.view, picture=picture),
-        "picture": base64.b64encode(variant.picture or b"").decode(),
+        "picture": variant.picture,
     }
 
 
@@ -106,4 +106,5 @@ def moodle_xml(bank: QuestionBank) -> bytes:
         (f"{top}/{name.replace('/', '//')}", name, [_question(bank, variant) for variant in variants])
         for name, variants in bank.problems()
     ]
-    return bank.publisher.page("lms/moodle.xml", categories=categories).encode()
+    pictures = {name: base64.b64encode(content).decode() for name, content in bank.pictures().items()}
+    return bank.publisher.page("lms/moodle.xml", categories=categories, pictures=pictures).encode()

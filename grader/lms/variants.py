@@ -1,6 +1,8 @@
 """Variants of each problem, broken into the single numbers and choices that an LMS can ask for."""
 
+import hashlib
 from collections.abc import Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
 from math import ceil
 from typing import NamedTuple
 
@@ -42,7 +44,7 @@ class Variant(NamedTuple):
     working: Working
     view: ProblemView
     gaps: list[Gap]
-    picture: bytes | None  # the solution's plot, as PNG
+    picture: str  # the file name of the solution's plot, if it has one
 
 
 class QuestionBank:
@@ -60,6 +62,8 @@ class QuestionBank:
                 "A decimal cannot always be exact, so these questions use the default precision."
             )
         self._spec, self._count, self._progress = spec, count, progress
+        self._painter = ThreadPoolExecutor(1)  # plots are painted while the questions are written
+        self._pictures: list[Future[dict[str, bytes]]] = []
         self.assignment: Assignment = new_assignment(spec, seed)
         self.publisher = Publisher(self.assignment)
         wording = spec.bank.wording
@@ -76,22 +80,25 @@ class QuestionBank:
             places = self._progress(range(1, 2 if recipe.fixed else self._count + 1), f"Problem {number}")
             problems = [setter.problem(number, "variant", place) for place in places]
             views = list(map(viewer.solved, problems))
-            pictures = pdf.svgs_to_png([renderer.svg(view.plot) for view in views if view.plot])
+            drawings = [renderer.svg(view.plot) if view.plot else "" for view in views]
+            names = [
+                drawing and f"{hashlib.sha256(drawing.encode()).hexdigest()[:16]}.png" for drawing in drawings
+            ]
+            wanted = {name: drawing for name, drawing in zip(names, drawings, strict=True) if name}
+            self._pictures.append(self._painter.submit(_painted, wanted))
             variants = [
-                Variant(
-                    problem,
-                    problem.working(),
-                    view,
-                    self._gaps(problem),
-                    next(pictures) if view.plot else None,
-                )
-                for problem, view in zip(problems, views, strict=True)
+                Variant(problem, problem.working(), view, self._gaps(problem), name)
+                for problem, view, name in zip(problems, views, names, strict=True)
             ]
             if not variants[0].gaps:
                 raise InputError(
                     f"{recipe.place}: an LMS cannot mark any of its parts. Ask for a number or a line."
                 )
             yield f"{number:02} {assignment.bank.entry(recipe.kind).title}", variants
+
+    def pictures(self) -> dict[str, bytes]:
+        """The PNG files of all the variants made so far, by name."""
+        return {name: content for batch in self._pictures for name, content in batch.result().items()}
 
     def _gaps(self, problem: Problem) -> list[Gap]:
         """A line is asked for as its slope and intercept, unless they are parts already."""
@@ -112,6 +119,10 @@ class QuestionBank:
                 if quantity not in asked_alone
             )
         return gaps
+
+
+def _painted(drawings: Mapping[str, str]) -> dict[str, bytes]:
+    return dict(zip(drawings, pdf.svgs_to_png(list(drawings.values())), strict=True))
 
 
 def _gap(quantity: Quantity, part: Part, prompt: str, points: float) -> Gap:

@@ -47,11 +47,21 @@ def work_out_keys(
     for quantity in keyed:
         value = working[quantity]
         precision = precision_for(value, policy)
-        foreseen = list(foresight.slips(quantity, answered))
         is_judged = fairness != ANY and not isinstance(quantity, Choice)
-        judged = [slip for slip, _ in foreseen if fairness == ALL_SHOW or slip.code != DROPPED_POINT]
-        if is_judged:  # the cheap test first, since many draws fail it
-            _check_distinct(quantity, value, judged, precision)
+        foreseen, judged, twins = [], [], dict[tuple[int, int], Slip]()
+        for entry in foresight.slips(quantity, answered):
+            slip = entry[0]
+            is_harmless = slip.value == value
+            if not is_harmless:
+                foreseen.append(entry)
+            # An inherited mistake that changes nothing is harmless by the layout; the quantity's own is unfair.
+            if (
+                is_judged
+                and (slip.origin == quantity.name or not is_harmless)
+                and (fairness == ALL_SHOW or slip.code != DROPPED_POINT)
+            ):
+                _check_distinct(quantity, value, slip, precision, twins)
+                judged.append(slip)
         slack: Exact = 0
         if policy.accepts_early_rounding and quantity.formula and not isinstance(quantity, Choice):
             slack = routes.slack(quantity.formulas, working, precision)
@@ -63,7 +73,7 @@ def work_out_keys(
             if is_judged and (slack or usual):
                 _check_apart(value, slack, usual, judged, precision)
             slack = max([slack, *(abs(other - value) for other in usual)])
-        found.append((quantity, precision, slack, [entry for entry in foreseen if entry[0].value != value]))
+        found.append((quantity, precision, slack, foreseen))
 
     keys = {}
     for quantity, precision, slack, foreseen in found:
@@ -88,27 +98,27 @@ def _follows_a_result(quantity: Quantity) -> bool:
     )
 
 
-def _check_distinct(quantity: Quantity, value: Exact, foreseen: Iterable[Slip], precision: Precision) -> None:
-    places = precision.places(value)
-    right = exact.units(value, places)
-    seen: dict[tuple[int, int], Slip] = {}
-    for slip in foreseen:
-        is_own = slip.origin == quantity.name
-        if slip.value == value and not is_own:  # the layout makes it harmless
-            continue
-        slip_places = precision.places(slip.value)
-        units = exact.units(slip.value, slip_places)
-        gap = abs(exact.units(slip.value, places) - right)
-        if gap <= 1 or units % 10 == 0 or not precision.decimals:
-            rounded = exact.shifted(units, -slip_places)
-            typed = Number(rounded, exact.decimal_places(rounded) or 0)  # with its trailing zeros dropped
-            if not gap or precision.accepts(typed, value) or precision.is_coarse(typed, value):
-                raise Unfair
-        twin = seen.setdefault((units, slip_places), slip)
-        if is_own and twin.code != slip.code:
+def _check_distinct(
+    quantity: Quantity, value: Exact, slip: Slip, precision: Precision, seen: dict[tuple[int, int], Slip]
+) -> None:
+    """A slip must earn nothing, and must not look like one of the quantity's own with another name."""
+    places, slip_places = precision.places(value), precision.places(slip.value)
+    units = exact.units(slip.value, slip_places)
+    gap = abs(
+        (units if places == slip_places else exact.units(slip.value, places)) - exact.units(value, places)
+    )
+    if gap <= 1 or (units % 10 == 0 and gap < 10**places) or not precision.decimals:
+        rounded = exact.shifted(units, -slip_places)
+        typed = Number(rounded, exact.decimal_places(rounded) or 0)  # with its trailing zeros dropped
+        if not gap or precision.accepts(typed, value) or precision.is_coarse(typed, value):
             raise Unfair
-        if slip.code == DROPPED_POINT and twin.code != slip.code and twin.origin == quantity.name:
-            raise Unfair
+    twin = seen.setdefault((units, slip_places), slip)
+    if (
+        twin.code != slip.code
+        and twin.origin == quantity.name
+        and (slip.origin == quantity.name or slip.code == DROPPED_POINT)
+    ):
+        raise Unfair
 
 
 def _check_apart(
@@ -120,7 +130,7 @@ def _check_apart(
     rounded = [exact.units(other, places) for other in usual]
     for slip in foreseen:
         units = exact.units(slip.value, places)
-        if slip.value != value and (low <= units <= high or units in rounded):
+        if low <= units <= high or units in rounded:
             raise Unfair
 
 

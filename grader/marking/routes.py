@@ -1,9 +1,10 @@
 """Early rounding: the values that a right method reaches when earlier results are rounded."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import product
+from math import prod
 from typing import NamedTuple
 
 from grader.maths import exact
@@ -15,7 +16,8 @@ from grader.maths.precision import Number, Precision
 Levels = tuple[int | None, ...]
 
 _PASSES: tuple[Levels, ...] = ((0,), (1,), (2,), (3,), (None, 0), (None, 1), (None, 0, 1, 2, 3, 4, 5))
-_MAX_COMBINATIONS = 2000  # for the last step of a route; earlier steps get a tenth of it
+_MAX_OPTIONS = 45  # values tried for one earlier result
+_MAX_COMBINATIONS = 2000  # of those, in one formula
 _MARGIN = Fraction(3, 2)  # on the first-order estimate of how far rounding can move a value
 _UNBOUNDED = 10**9
 
@@ -70,7 +72,7 @@ class RoundedWorking(Working):
         if (
             formula is None
             or quantity in unrounded.pins
-            or all([self[q] is unrounded[q] for q in formula.uses])
+            or all(self[q] is unrounded[q] for q in formula.uses)
         ):
             value = unrounded[quantity]
         else:
@@ -122,16 +124,21 @@ def _moved(formula: Formula, centre: Value, working: Working, parent: Quantity, 
     return exact.rounded(gap, 15) if exact.is_approximation(gap) else gap
 
 
-def _first_few(options: list[list[Value]], most: int) -> list[list[Value]]:
+def _first_different(values: Iterable[Value]) -> list[Value]:
+    found: dict[Value, None] = {}
+    for value in values:
+        found[value] = None
+        if len(found) == _MAX_OPTIONS:
+            break
+    return list(found)
+
+
+def _first_few(options: list[list[Value]]) -> list[list[Value]]:
     """Shorten the longest lists, whose ends are the least likely, until few combinations remain."""
-    while True:
-        combinations = 1
-        for values in options:
-            combinations *= len(values)
-        if combinations <= most:
-            return options
+    while prod(map(len, options)) > _MAX_COMBINATIONS:
         longest = max(range(len(options)), key=lambda index: len(options[index]))
         options[longest] = options[longest][: len(options[longest]) * 4 // 5]
+    return options
 
 
 def _routes(
@@ -145,23 +152,24 @@ def _routes(
             if _is_start(quantity, working):
                 values = [working[quantity]]
             else:
-                values = [route.value for route in results(quantity.formulas, _MAX_COMBINATIONS // 10)]
-            known[quantity] = list(
-                dict.fromkeys(
-                    value if level is None else _rounded(quantity, value, precision, level)
-                    for value in dict.fromkeys(values)
-                    for level in levels
-                )
+                values = _first_different(route.value for route in results(quantity.formulas))
+            # A column worked from a rounded column is rounded alike or not at all.
+            is_derived = quantity.is_column and len(values) > 1 and len(levels) > 2
+            options = (
+                value if level is None else _rounded(quantity, value, precision, level)
+                for value in values
+                for level in ((None,) if is_derived else levels)
             )
+            known[quantity] = _first_different(options)
         return known[quantity]
 
-    def results(formulas: Sequence[Formula], most: int) -> Iterator[Route]:
+    def results(formulas: Sequence[Formula]) -> Iterator[Route]:
         for formula in formulas:
             try:
                 options = [carried(parent) for parent in formula.uses]
             except ArithmeticError:  # a route that this data rules out
                 continue
-            for values in product(*_first_few(options, most)):
+            for values in product(*_first_few(options)):
                 inputs = dict(zip(formula.uses, values, strict=True))
                 trial.update(inputs)
                 try:
@@ -169,7 +177,7 @@ def _routes(
                 except ArithmeticError:
                     continue
 
-    return results(formulas, _MAX_COMBINATIONS)
+    return results(formulas)
 
 
 def _all_rounded(formulas: Sequence[Formula], working: Working, precision: Precision) -> Iterator[Route]:

@@ -13,12 +13,12 @@ class Dialect:
     word: Callable[[str], str]
     number: str
     operator: str
+    parenthesis: str
     minus: str
     negative: str
     times: str
     joined: str
-    row: str
-    brackets: str
+    brackets: Callable[[str], str]
     bars: str
     fraction: str
     root: str
@@ -31,6 +31,12 @@ class Dialect:
 
 HAT, BAR = "\u0302", "\u0304"
 
+
+def _mathml_brackets(inside: str) -> str:
+    size = "" if "<mfrac>" in inside else ' stretchy="false"'  # browsers pad a stretchy bracket
+    return f"<mrow><mo{size}>(</mo>{inside}<mo{size}>)</mo></mrow>"
+
+
 MATHML = Dialect(
     letter="<mi>{}</mi>",
     word=lambda word: (
@@ -40,12 +46,12 @@ MATHML = Dialect(
     ),
     number="<mn>{}</mn>",
     operator="<mo>{}</mo>",
+    parenthesis='<mo stretchy="false">{}</mo>',
     minus="−",
     negative='<mrow><mo form="prefix">−</mo>{}</mrow>',
     times="<mo>×</mo>",
     joined="",
-    row="<mrow>{}</mrow>",
-    brackets="<mrow><mo>(</mo>{}<mo>)</mo></mrow>",
+    brackets=_mathml_brackets,
     bars="<mrow><mo>|</mo>{}<mo>|</mo></mrow>",
     fraction="<mfrac><mrow>{}</mrow><mrow>{}</mrow></mfrac>",
     root="<msqrt>{}</msqrt>",
@@ -74,12 +80,12 @@ TYPST = Dialect(
     word=_typst_word,
     number="{}",
     operator=" {} ",
+    parenthesis="{}",
     minus="-",
     negative="-{}",
     times=" times ",
     joined=" ",
-    row="{}",
-    brackets="({})",
+    brackets="({})".format,
     bars="abs({})",
     fraction="frac({}, {})",
     root="sqrt({})",
@@ -93,12 +99,12 @@ PLAIN = Dialect(
     word=lambda word: f"{word} " if word in ("log", "ln") else word,
     number="{}",
     operator=" {} ",
+    parenthesis="{}",
     minus="-",
     negative="-{}",
     times=" × ",
     joined="",
-    row="{}",
-    brackets="({})",
+    brackets="({})".format,
     bars="|{}|",
     fraction="{}/{}",
     root="√({})",

@@ -6,6 +6,7 @@ figures, far more than any verdict can depend on.
 
 from decimal import Context, Decimal
 from fractions import Fraction
+from functools import lru_cache
 from math import isqrt, log10
 
 Exact = int | Fraction
@@ -19,7 +20,10 @@ _LONG = 10**24  # only an approximation has a denominator this large
 
 def ratio(top: Exact, bottom: Exact) -> Exact:
     """top / bottom, as an int where it is whole, since ints are far quicker."""
-    value = Fraction(top, bottom)
+    if type(top) is int and type(bottom) is int:
+        return Fraction(top, bottom) if top % bottom else top // bottom
+    value = top / bottom
+    assert isinstance(value, Fraction)
     return value.numerator if value.denominator == 1 else value
 
 
@@ -39,7 +43,7 @@ def parse(text: str) -> Exact:
 
 def shifted(value: Exact, places: int) -> Exact:
     """value × 10^places."""
-    return ratio(value * 10**places, 1) if places >= 0 else ratio(value, 10**-places)
+    return ratio(*scaled(value, places))
 
 
 def magnitude(value: Exact) -> int:
@@ -61,9 +65,9 @@ def scaled(value: Exact, places: int) -> tuple[int, int]:
 
 def units(value: Exact, places: int) -> int:
     """The value in units of the last decimal place, rounded half away from zero."""
-    top, bottom = scaled(value, places)
-    size = (2 * abs(top) + bottom) // (2 * bottom)
-    return size if top >= 0 else -size
+    top, bottom = value.as_integer_ratio()
+    top, bottom = (top * 10**places, bottom) if places >= 0 else (top, bottom * 10**-places)
+    return (2 * top + bottom) // (2 * bottom) if top >= 0 else -((bottom - 2 * top) // (2 * bottom))
 
 
 def rounded(value: Exact, places: int) -> Exact:
@@ -77,7 +81,10 @@ def decimal_places(value: Exact, most: int = 20) -> int | None:
     bottom = value.denominator
     if 10**most % bottom:
         return None
-    return next(places for places in range(most + 1) if 10**places % bottom == 0)
+    places = 0
+    while 10**places % bottom:
+        places += 1
+    return places
 
 
 def is_decimal(value: Exact) -> bool:
@@ -150,6 +157,7 @@ def square_root(value: Exact) -> Exact:
     return ratio(root, bottom) if root * root == top * bottom else Fraction(_CONTEXT.sqrt(_decimal(value)))
 
 
+@lru_cache(maxsize=1024)
 def logarithm(value: Exact) -> Exact:
     """The logarithm to base 10."""
     if value <= 0:
@@ -157,6 +165,7 @@ def logarithm(value: Exact) -> Exact:
     return Fraction(_CONTEXT.log10(_decimal(value)))
 
 
+@lru_cache(maxsize=1024)  # routes that round early take the same few powers again and again
 def power(base: Exact, exponent: Exact) -> Exact:
     if base and abs(exponent * (log10(abs(base.numerator)) - log10(base.denominator))) > _MOST_DIGITS:
         raise OverflowError("a power too large to work with")

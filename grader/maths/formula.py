@@ -143,12 +143,16 @@ class Operation(Formula):
         if self.is_column and name not in _COLUMN_TO_COLUMN:
             rows = [o.evaluate if o.is_column else _repeated(o.evaluate) for o in self.operands]
             return lambda w: tuple(map(fixed or getattr(w.arithmetic, name), *[row(w) for row in rows]))
-        if fixed is None:
-            return lambda w: getattr(w.arithmetic, name)(*[operand(w) for operand in operands])
-        if len(operands) == 2:  # most nodes: worth a call with no list
+        if len(operands) == 2:  # most nodes, so they are worth a call with no list
             left, right = operands
-            return lambda w: fixed(left(w), right(w))
-        return lambda w: fixed(*[operand(w) for operand in operands])
+            if name == "divide":
+                return lambda w: w.arithmetic.divide(left(w), right(w))
+            if fixed:
+                return lambda w: fixed(left(w), right(w))
+        if len(operands) == 1 and fixed:
+            only = operands[0]
+            return lambda w: fixed(only(w))
+        return lambda w: (fixed or getattr(w.arithmetic, name))(*[operand(w) for operand in operands])
 
 
 def _repeated(evaluate: Callable[[Working], Value]) -> Callable[[Working], Value]:

@@ -59,6 +59,9 @@ class Precision(NamedTuple):
         decimals, figures = self
         if figures is None:
             return FULL_FIGURES - 1 - exact.magnitude(value) if decimals is None else decimals
+        top, bottom = value.as_integer_ratio()
+        if decimals is not None and decimals >= figures and 10 * abs(top) >= bottom:  # the usual case
+            return decimals
         for_figures = figures - 1 - exact.magnitude(value)
         return for_figures if decimals is None or for_figures > decimals else decimals
 

@@ -48,7 +48,9 @@ def _token(match: re.Match[str], dialect: Dialect) -> str:
         text = dialect.letter.format(match["letter"])
     elif match["number"]:
         text = dialect.number.format(match["number"])
-    elif other and other in "=+-−×·≈(),":
+    elif other in ("(", ")"):
+        text = dialect.parenthesis.format(other)
+    elif other and other in "=+-−×·≈,":
         text = dialect.operator.format(dialect.minus if other == "-" else other).strip()
     else:
         text = dialect.word(match["word"] or other)
@@ -87,7 +89,7 @@ def numeral(written: str, dialect: Dialect) -> str:
 
 
 def _held(piece: Piece, binding: int, dialect: Dialect) -> str:
-    return piece.text if piece.binding >= binding else dialect.brackets.format(piece.text)
+    return piece.text if piece.binding >= binding else dialect.brackets(piece.text)
 
 
 def _piece(formula: Formula, dialect: Dialect, working: Working | None) -> Piece:

@@ -7,7 +7,7 @@
 <name><text>{{ name }} {{ "%03d"|format(loop.index) }}</text></name>
 <questiontext format="html"><text>{{ question.text }}</text></questiontext>
 <generalfeedback format="html"><text>{{ question.solution }}</text>
-{% if question.picture %}<file name="plot.png" path="/" encoding="base64">{{ question.picture }}</file>{% endif %}
+{% if question.picture %}<file name="{{ question.picture }}" path="/" encoding="base64">{{ pictures[question.picture] }}</file>{% endif %}
 </generalfeedback>
 <defaultgrade>{{ question.mark }}</defaultgrade>
 <penalty>0.3333333</penalty>

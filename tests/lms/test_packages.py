@@ -175,7 +175,9 @@ def test_moodle_takes_roundings_and_early_routes_but_no_neighbour():
     assert "upside down" in moodle_grades(slope, "1.65")[1]
     assert [moodle_grades(intercept, typed)[0] for typed in ("0.8", "0.82", "0.85")] == [1, 1, 0]
     assert base64.b64decode(first.findtext("generalfeedback/file")).startswith(b"\x89PNG")
-    assert "@@PLUGINFILE@@/plot.png" in first.findtext("generalfeedback/text")
+    assert "@@PLUGINFILE@@/" + first.find("generalfeedback/file").get("name") in first.findtext(
+        "generalfeedback/text"
+    )
     assert float(Fraction(slope[0][1].split(":")[0])) == 0.6053
 
 
