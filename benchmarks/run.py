@@ -9,6 +9,7 @@ import argparse
 import csv
 import json
 import os
+import resource
 import shutil
 import subprocess
 import sys
@@ -47,7 +48,8 @@ def timed(*command: object, runs: int = 3, fresh: str = "") -> Timing:
         if status:
             sys.exit(f"failed: {command}")
         peak = usage.ru_maxrss // (2**20 if sys.platform == "darwin" else 2**10)
-        timings.append(Timing(time.perf_counter() - start, peak))
+        is_inherited = usage.ru_maxrss <= resource.getrusage(resource.RUSAGE_SELF).ru_maxrss  # from this process
+        timings.append(Timing(time.perf_counter() - start, 0 if is_inherited else peak))
     return min(timings)
 
 
@@ -64,17 +66,7 @@ def show(job: str, timing: Timing, against: float | None = None) -> None:
 def timed_make(students: int, formats: str, *more: object, runs: int = 3) -> Timing:
     options = more or ("--kinds", EIGHT)
     return timed(
-        *GRADER,
-        "make",
-        *options,
-        "--copies",
-        students,
-        "--format",
-        formats,
-        "--out",
-        "set",
-        runs=runs,
-        fresh="set",
+        *GRADER, "make", *options, "--copies", students, "--format", formats, "--out", "set", runs=runs, fresh="set"
     )
 
 
@@ -106,9 +98,7 @@ def typed_for(key: str, draw: Random) -> str:
         return f"{float(Fraction(key)) + error:.2f}"
     slope, _, intercept = key.removeprefix("y = ").replace(" ", "").partition("x")
     slope = {"": "1", "-": "-1"}.get(slope, slope.strip("()"))
-    return f"y = {float(Fraction(slope)) + error:.2f}x + {float(Fraction(intercept or 0)):.2f}".replace(
-        "+ -", "- "
-    )
+    return f"y = {float(Fraction(slope)) + error:.2f}x + {float(Fraction(intercept or 0)):.2f}".replace("+ -", "- ")
 
 
 def make() -> None:
@@ -138,6 +128,11 @@ def mark() -> None:
     for problem, typed in jobs:
         mark_problem(problem, typed, assignment.policy)
     show("The marker alone, the same numbers", Timing(time.perf_counter() - start, 0), against)
+
+    chained = {"kind": "line", "ask": ["sum_x", "sum_y", "sum_xy", "sum_xx", "slope", "intercept"]}
+    timed_make(1667, "html", write_spec(chained, {"kind": "forecast", "count": 2}), runs=1)
+    write_answers()
+    show("`grade`, 20,000 numbers that follow from one another", timed(*grade), against)
 
     timed_make(500, "html", write_spec({"kind": "line", "ask": ["line"], "count": 8}), runs=1)
     write_answers()
@@ -190,8 +185,7 @@ def scale() -> None:
         show(f"`make`, {students:,} × 8, HTML", timed_make(students, "html", runs=1))
         write_answers()
         show(
-            f"`grade` with feedback and report, {students:,} × 8",
-            timed(*GRADER, "grade", "set", "answers.csv", runs=1),
+            f"`grade` with feedback and report, {students:,} × 8", timed(*GRADER, "grade", "set", "answers.csv", runs=1)
         )
 
 

@@ -32,7 +32,7 @@
 #for paper in {{ papers }} {
   pages-of(paper, {
     masthead(paper)
-    let rule = [#{{ instructions }} #{{ rule }}]
+    let rule = ({{ instructions }}, {{ rule }}).filter(text => text != "").join(" ")
     block(fill: wash, inset: 7pt, radius: 2pt, width: 100%, text(size: 10pt, if paper.link == none { rule } else {
       grid(columns: (1fr, 22mm), column-gutter: 4mm, align: horizon,
         [#rule #parbreak() #strong(paper.link.sentence)], picture(paper.link.qr_code, 100%))

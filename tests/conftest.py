@@ -1,7 +1,9 @@
 import pytest
 from support import THREE_POINTS, run, spec_text, write
 
-ROSTER = "id,name,email,section\n007,Ana Ruiz,ana@example.edu,A\ns2,Bo Li,bo@example.edu,A\ns3,Cy Oke,cy@example.edu,B\n"
+ROSTER = (
+    "id,name,email,section\n007,Ana Ruiz,ana@example.edu,A\ns2,Bo Li,bo@example.edu,A\ns3,Cy Oke,cy@example.edu,B\n"
+)
 
 
 @pytest.fixture(autouse=True)

@@ -74,9 +74,7 @@ class Site:
             "GRADER_DATA": str(self.data),
             "GRADER_URL": self.address,
         }
-        done = subprocess.run(
-            [*GRADER, "site", *map(str, arguments)], env=environment, capture_output=True, text=True
-        )
+        done = subprocess.run([*GRADER, "site", *map(str, arguments)], env=environment, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
         return done.stdout
 
@@ -92,16 +90,12 @@ class Teacher:
         self.site, self.browser = site, site.visitor()
 
     def post(self, path, files=None, **data):
-        token = (
-            self.browser.cookies.get("csrftoken") or self.browser.get("/teacher/sign-in").cookies["csrftoken"]
-        )
+        token = self.browser.cookies.get("csrftoken") or self.browser.get("/teacher/sign-in").cookies["csrftoken"]
         return self.browser.post(path, data={"csrfmiddlewaretoken": token, **data}, files=files)
 
     def join(self, link, username):
         self.username = username
-        assert (
-            "Your classes" in self.post(link, username=username, password1=PASSWORD, password2=PASSWORD).text
-        )
+        assert "Your classes" in self.post(link, username=username, password1=PASSWORD, password2=PASSWORD).text
         return self
 
     def sign_in(self, username, password=PASSWORD):
@@ -114,22 +108,14 @@ class Teacher:
 
     def assign(self, roster=ROSTER, spec=SPEC, **rules):
         """A new class with one assignment. Returns the assignment's path."""
-        self.course = self.post(
-            "/teacher/", {"roster": ("class.csv", roster.encode())}, name="Stats 1"
-        ).url.path
+        self.course = self.post("/teacher/", {"roster": ("class.csv", roster.encode())}, name="Stats 1").url.path
         task = self.post(self.course + "new", spec=spec).url.path
         if rules:
             self.set_rules(task, **rules)
         return task
 
     def set_rules(self, task, **rules):
-        assert (
-            "saved"
-            in self.post(task, **{"attempts": 3, "time_zone": "UTC", "solutions": "after-due", **rules}).text
-        )
+        assert "saved" in self.post(task, **{"attempts": 3, "time_zone": "UTC", "solutions": "after-due", **rules}).text
 
     def rows(self, task, name):
-        return {
-            row["id"]: row
-            for row in csv.DictReader(io.StringIO(self.browser.get(f"{task}download/{name}").text))
-        }
+        return {row["id"]: row for row in csv.DictReader(io.StringIO(self.browser.get(f"{task}download/{name}").text))}

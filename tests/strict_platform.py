@@ -54,9 +54,7 @@ class Platform:
     def __init__(self, tool):
         self.scores, self.refused, self.links, self.is_down = [], [], [], False
         self.server = ThreadingHTTPServer(("127.0.0.1", 0), _handler(self))
-        self.address = (
-            f"http://localhost:{self.server.server_port}"  # a different site from the tool's 127.0.0.1
-        )
+        self.address = f"http://localhost:{self.server.server_port}"  # a different site from the tool's 127.0.0.1
         key = RSAKey.generate_key(2048)
         self.registration = (
             Registration()
@@ -80,12 +78,7 @@ class Platform:
         return login.initiate_login(user)
 
     def authorise(self, query):
-        fixed = {
-            "scope": "openid",
-            "response_type": "id_token",
-            "response_mode": "form_post",
-            "prompt": "none",
-        }
+        fixed = {"scope": "openid", "response_type": "id_token", "response_mode": "form_post", "prompt": "none"}
         assert query.items() >= {**fixed, "redirect_uri": self.registration.get_launch_url()}.items()
         hint, user = json.loads(query["lti_message_hint"]), query["login_hint"]
         launch = _Launch(SimpleNamespace(get_data=query), self.config)
@@ -103,10 +96,7 @@ class Platform:
         claims = jwt.decode(token, options={"verify_signature": False}) | changes
         kept = {name: value for name, value in claims.items() if value is not None}
         return jwt.encode(
-            kept,
-            key or self.registration.get_platform_private_key(),
-            "RS256",
-            jwt.get_unverified_header(token),
+            kept, key or self.registration.get_platform_private_key(), "RS256", jwt.get_unverified_header(token)
         )
 
     def token(self, form):
@@ -164,16 +154,13 @@ def _handler(platform):
             if path == "/mod/lti/auth.php":
                 launch = platform.authorise(query)
                 fields = "".join(
-                    f'<input type="hidden" name="{name}" value="{launch[name]}">'
-                    for name in ("state", "id_token")
+                    f'<input type="hidden" name="{name}" value="{launch[name]}">' for name in ("state", "id_token")
                 )
                 self.reply(
                     f'<form method="post" action="{launch["launch_url"]}">{fields}</form><script>document.forms[0].submit()</script>'
                 )
             else:
-                self.reply(
-                    COURSE_PAGE % escape(query["tool"]) if path == "/course" else platform.config.get_jwks()
-                )
+                self.reply(COURSE_PAGE % escape(query["tool"]) if path == "/course" else platform.config.get_jwks())
 
         def do_POST(self):
             body = self.rfile.read(int(self.headers["Content-Length"])).decode()

@@ -47,8 +47,7 @@ def marked(problem, *typed, **settings):
 def verdicts(problem, *typed, **settings):
     """Each part's status, or the name of its mistake."""
     return [
-        m.mistake if m.status == "incorrect" and m.mistake else m.status
-        for m in marked(problem, *typed, **settings)
+        m.mistake if m.status == "incorrect" and m.mistake else m.status for m in marked(problem, *typed, **settings)
     ]
 
 

@@ -56,9 +56,7 @@ _CONTEXT = re.compile(
     r"|^(?:19|20)\d\d ?[:;] |(?<=\d )\((?:19|20)\d\d\)$|\bper (?:1 |one )(?=[a-z])"
 )
 _RECURRING = re.compile(r"(\.\d*?)(\d+?)\2* ?(?:recurring|repeating|rec|r)\b")
-_LINKS = re.compile(
-    r"=|;|:(?!\d)|(?<!\d):|\b(?:is|are|equals?|will be|so|i\.e\.|or about|or approx\w*)(?!\w)"
-)
+_LINKS = re.compile(r"=|;|:(?!\d)|(?<!\d):|\b(?:is|are|equals?|will be|so|i\.e\.|or about|or approx\w*)(?!\w)")
 _NAMED_AT = re.compile(rf"(?<={_LETTER})(?: ?\( ?(?:\w ?= ?)?-?[\d.]+ ?\)|_?\(?\d+\)?)(?= ?[=:]| is)")
 _VALUE = re.compile(
     rf"(?P<before>(?:[^\d√(.+-]|(?<={_LETTER}{_LETTER})\.|(?<={_LETTER})-(?={_LETTER})|\({_LETTER}+\))*?)"
@@ -80,9 +78,7 @@ def _unit(written: str) -> _Unit:
     text = normalised(written[:100])
     words = text.split(" per ")[0].split()
     scale = sum(_SCALES.get(word, 0) for word in words if word != "k")
-    own = [
-        re.escape(word) for word in re.split(r"[ ()]+", text) if word and (word == "k" or word not in _SCALES)
-    ]
+    own = [re.escape(word) for word in re.split(r"[ ()]+", text) if word and (word == "k" or word not in _SCALES)]
     own += [word.replace(r"\^", "") for word in own]  # m2 for m²
     own += ["(?<=\\d )t$"] if "tonnes" in words else []
     pattern = re.compile(rf"(?:(?<=\d)| )(?:{'|'.join(own)})(?![\w^])(?= ?\D|$)") if own else None
@@ -123,7 +119,8 @@ def read_number(typed: str, unit: str = "") -> Reading:
     name = names[0] if names else best.name
     values = list(dict.fromkeys(map(finished, values)))
     is_bare = "%" not in text and not _SCALES.keys() & set(re.findall(rf"{_LETTER}+", text))
-    return Reading(tuple(values), name, best.doubt, _in_other_units(values[0], known) if is_bare else ())
+    doubt = "brackets" if re.fullmatch(r"\([\d.,]+\)", text) else best.doubt
+    return Reading(tuple(values), name, doubt, _in_other_units(values[0], known) if is_bare else ())
 
 
 def _precision(number: Number) -> int:
@@ -155,9 +152,7 @@ def _read_link(link: str, unit: _Unit) -> Reading:
         return _either(value, unit)
     words = re.findall(rf"{_LETTER}+", f"{before} {after}")
     joint = before + match["value"][:2].rstrip("0123456789.")
-    is_term = re.match(r"[xyt]\b", after) or re.search(
-        rf"\b{_LETTER}(?: ?\+| ?- |[-(])$", joint
-    )  # 2x, or k + 2
+    is_term = re.match(r"[xyt]\b", after) or re.search(rf"\b{_LETTER}(?: ?\+| ?- |[-(])$", joint)  # 2x, or k + 2
     if is_term or after[:1] == "-" or not _AFTER.fullmatch(after) or not _AFTER.fullmatch(before):
         raise Unreadable("not-a-number")
     if _MEANINGFUL.search(f"{before} {after}"):
@@ -186,8 +181,7 @@ def _either(value: str, unit: _Unit) -> Reading:
     options = [option.strip() for option in re.split(r",? or |, ", value)]
     if len(options) > 1 and all(_VALUE.fullmatch(option) for option in options):
         read = sorted(
-            (_read_link(option, unit) for option in options),
-            key=lambda reading: -_precision(reading.values[0]),
+            (_read_link(option, unit) for option in options), key=lambda reading: -_precision(reading.values[0])
         )
         first, *others = (finished(reading.values[0]) for reading in read)
         if all(other == first or (first.places is None and agree(first, other)) for other in others):

@@ -57,10 +57,7 @@ def spread(students: Sequence[StudentMarks]) -> Spread:
     percentages = [100 * (student.score or 0) / student.paper.points for student in students]
     bands = Counter(min(_BANDS - 1, int(percentage // 10)) for percentage in percentages)
     return Spread(
-        len(students),
-        mean(percentages or [0]),
-        median(percentages or [0]),
-        [bands[band] for band in range(_BANDS)],
+        len(students), mean(percentages or [0]), median(percentages or [0]), [bands[band] for band in range(_BANDS)]
     )
 
 
@@ -104,9 +101,7 @@ def common_mistakes(assignment: Assignment, students: Sequence[StudentMarks]) ->
                 made[mark.mistake, sentence][place].append(part.label)
     mistakes = [
         CommonMistake(
-            code,
-            fill(sentence, {}),
-            [(students[place].paper.student, labels) for place, labels in who.items()],
+            code, fill(sentence, {}), [(students[place].paper.student, labels) for place, labels in who.items()]
         )
         for (code, sentence), who in made.items()
     ]
@@ -138,32 +133,22 @@ def resemblances(assignment: Assignment, students: Sequence[StudentMarks]) -> li
 
     found = []
     for student in students:
-        wrong = [
-            e for e in student.parts() if e[2].status in (INCORRECT, FOLLOW_THROUGH) and not e[1].options
-        ]
+        wrong = [e for e in student.parts() if e[2].status in (INCORRECT, FOLLOW_THROUGH) and not e[1].options]
         fits = {
             entry[1].label: papers
             for entry in wrong
-            if (
-                papers := holders.get(
-                    (entry[1].label, *(str(precision.round(v)) for v in _typed_values(*entry)))
-                )
-            )
+            if (papers := holders.get((entry[1].label, *(str(precision.round(v)) for v in _typed_values(*entry)))))
         }
         # A paper that fits half of these answers must fit one of the rarer half.
         rarest = sorted(fits.values(), key=len)[: max(0, len(fits) - (len(wrong) - 1) // 2)]
-        counts = {
-            place: sum(place in papers for papers in fits.values()) for place in set[int]().union(*rarest)
-        }
+        counts = {place: sum(place in papers for papers in fits.values()) for place in set[int]().union(*rarest)}
         if not counts:
             continue
         best = max(sorted(counts), key=counts.__getitem__)
         labels = [label for label, papers in fits.items() if best in papers]
         size = len(assignment.papers)
         by_chance = (
-            size
-            * comb(len(wrong), len(labels))
-            * prod(len(fits[k]) / max(size, _VALUES_IN_PLAY) for k in labels)
+            size * comb(len(wrong), len(labels)) * prod(len(fits[k]) / max(size, _VALUES_IN_PLAY) for k in labels)
         )
         is_explained = all(
             student.marks[label].mistake or student.marks[label].status == FOLLOW_THROUGH for label in labels

@@ -21,11 +21,7 @@ def quietly(items: Sequence[Any], description: str) -> Iterable[Any]:
 
 
 def check_format(stored: object, what: str) -> dict[str, Any]:
-    if (
-        not isinstance(stored, dict)
-        or stored.get("grader") != what
-        or not isinstance(stored.get("format"), int)
-    ):
+    if not isinstance(stored, dict) or stored.get("grader") != what or not isinstance(stored.get("format"), int):
         raise InputError(f"this is not a {what} file written by grader.")
     if stored["format"] > FORMAT:
         raise InputError("this was written by a newer version of grader. Upgrade grader to open it.")
@@ -45,10 +41,7 @@ class Paper(NamedTuple):
         return tidy_score(sum(part.points for part in self.parts))
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "student": self.student._asdict(),
-            "problems": [problem.to_json() for problem in self.problems],
-        }
+        return {"student": self.student._asdict(), "problems": [problem.to_json() for problem in self.problems]}
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Paper":
@@ -97,24 +90,16 @@ class Assignment(NamedTuple):
 
     @classmethod
     def from_json(cls, stored: object) -> "Assignment":
-        fields = {
-            name: value for name, value in check_format(stored, "papers").items() if name in cls._fields
-        }
+        fields = {name: value for name, value in check_format(stored, "papers").items() if name in cls._fields}
         waiting = fields.get("papers", [])[::-1]
         fields.get("papers", []).clear()  # each paper's JSON is freed as soon as it is converted
         papers = tuple(Paper.from_json(waiting.pop()) for _ in range(len(waiting)))
-        converted = {
-            "policy": Policy.from_json(fields["policy"]),
-            "bank": Bank(fields["bank"]),
-            "papers": papers,
-        }
+        converted = {"policy": Policy.from_json(fields["policy"]), "bank": Bank(fields["bank"]), "papers": papers}
         return cls(**{**fields, **converted})
 
     def self_check_copy(self, paper: Paper) -> "Assignment":
         """What one student may hold: their own problems, with no key, seed or spec."""
         problems = tuple(problem.without_keys() for problem in paper.problems)
-        wording = {
-            name: table for name, table in self.bank.own.items() if name.startswith(("wording", "kinds/"))
-        }
+        wording = {name: table for name, table in self.bank.own.items() if name.startswith(("wording", "kinds/"))}
         student = Student(paper.student.id, paper.student.name)
         return self._replace(bank=Bank(wording), spec={}, seed="", papers=(Paper(student, problems),))

@@ -23,10 +23,7 @@ class Listing(NamedTuple):
 def _listing(name: str, bank: Bank) -> Listing:
     kind, entry = kinds.load(name), bank.entry(name)
     brief = Brief(
-        bank.stories_for(name)[0],
-        "medium",
-        entry.size["medium"],
-        kind.option.values[0] if kind.option else "",
+        bank.stories_for(name)[0], "medium", entry.size["medium"], kind.option.values[0] if kind.option else ""
     )
     dice = Dice("catalogue")
     while (setup := kind.draw(dice, brief)) is None:
@@ -34,9 +31,7 @@ def _listing(name: str, bank: Bank) -> Listing:
     quantities = list(kinds.method(name, *Style(), setup.variant).named)
     options = {kind.option.key: list(kind.option.values)} if kind.option else {}
     own_data = [*kind.columns, *kind.numbers, *kind.optional]
-    return Listing(
-        name, entry.title, entry.summary, list(entry.size), list(entry.ask), quantities, own_data, options
-    )
+    return Listing(name, entry.title, entry.summary, list(entry.size), list(entry.ask), quantities, own_data, options)
 
 
 @cache

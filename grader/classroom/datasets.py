@@ -30,7 +30,7 @@ def _readings(cell: str) -> Sequence[Exact]:
     if not cell:
         raise InputError("the cell is empty.")
     try:
-        reading = read_number(cell)
+        reading = read_number(re.sub(r"^\((.*)\)$", r"-\1", cell))  # accountants bracket a negative
     except Unreadable:
         reading = None
     if reading and reading.doubt == "date":
@@ -49,9 +49,7 @@ def _readings(cell: str) -> Sequence[Exact]:
 def _numbers(rows: Sequence[Row], places: dict[str, int], row_word: str) -> dict[str, tuple[Exact, ...]]:
     """The columns as numbers. Whether 3,145 has a decimal comma is settled by the cells around it."""
     cells = [row.get(place) for row in rows for place in places.values()]
-    has_decimal_comma = any(
-        re.search(r",(?:\d\d?|\d{4,})$|^[-−]?0,|\.\d{3},", cell) for cell in cells if "," in cell
-    )
+    has_decimal_comma = any(re.search(r",(?:\d\d?|\d{4,})$|^[-−]?0,|\.\d{3},", cell) for cell in cells if "," in cell)
     has_grouping = any(re.search(r"\.\d+$|,\d{3},", cell) for cell in cells)
     columns: dict[str, list[Exact]] = {name: [] for name in places}
     for row in rows:
@@ -79,25 +77,18 @@ def _named_places(cells: Sequence[str], patterns: dict[str, str]) -> dict[str, i
         name: [place for place, word in enumerate(words) if re.fullmatch(pattern, word)]
         for name, pattern in patterns.items()
     }
-    return {
-        name: min(places, key=lambda place: len(words[place])) for name, places in found.items() if places
-    }
+    return {name: min(places, key=lambda place: len(words[place])) for name, places in found.items() if places}
 
 
 def read_dataset(upload: Upload, names: str, chosen: dict[str, str] | None = None) -> Dataset:
-    """The columns headed by `names` or by the `chosen` headings; or all of them, in order, if that is how many there are."""
+    """The columns headed by `names` or by the `chosen` headings; or else all of them, in order."""
     patterns = {
-        name: re.escape(heading((chosen or {})[name])) if name in (chosen or {}) else _NAMES[name]
-        for name in names
+        name: re.escape(heading((chosen or {})[name])) if name in (chosen or {}) else _NAMES[name] for name in names
     }
 
     def header_score(cells: list[str]) -> int:
         named = _named_places(cells, patterns)
-        return (
-            2
-            if len({named.get("x"), named.get("y")} - {None}) == 2
-            else int(_is_numeric(cells) and not chosen)
-        )
+        return 2 if len({named.get("x"), named.get("y")} - {None}) == 2 else int(_is_numeric(cells) and not chosen)
 
     wanted = "columns headed " + " and ".join((chosen or {}).get(name, name) for name in names)
     table = read_tables(upload, header_score, wanted)[0]
@@ -105,20 +96,14 @@ def read_dataset(upload: Upload, names: str, chosen: dict[str, str] | None = Non
         places, rows, header = _layout(table, patterns, wanted)
         for row in rows:
             if "".join(row.cells[len(table.header.cells) :]).strip():
-                raise InputError(
-                    f"row {row.number} has more cells than the first. Look for a comma inside a number."
-                )
+                raise InputError(f"row {row.number} has more cells than the first. Look for a comma inside a number.")
         headings = {
-            name: text
-            for name, place in places.items()
-            if header and heading(text := header.get(place)) != name
+            name: text for name, place in places.items() if header and heading(text := header.get(place)) != name
         }
         return Dataset(_numbers(rows, places, "row"), headings)
 
 
-def _layout(
-    table: Table, patterns: dict[str, str], wanted: str
-) -> tuple[dict[str, int], list[Row], Row | None]:
+def _layout(table: Table, patterns: dict[str, str], wanted: str) -> tuple[dict[str, int], list[Row], Row | None]:
     if not _is_numeric(table.header.cells):
         places = _named_places(table.header.cells, patterns)
         if len(places) < len(patterns):
@@ -135,9 +120,7 @@ def _layout(
         for row in table.above
         if len(row.cells) > filled[-1] and any(_NUMERIC.fullmatch(row.get(p)) for p in filled)
     ]
-    header = next(
-        (row for row in reversed(table.above) if row not in faulty and all(map(row.get, filled))), None
-    )
+    header = next((row for row in reversed(table.above) if row not in faulty and all(map(row.get, filled))), None)
     return dict(zip(patterns, filled, strict=True)), [*faulty, table.header, *table.rows], header
 
 
@@ -153,16 +136,10 @@ def typed_dataset(text: str, names: str) -> Dataset:
     rows = []
     for number, point in enumerate(points, 1):
         cells = re.split(
-            r"\s*[;\t|]\s*"
-            if re.search(r"[;\t|]", point)
-            else r"\s*,\s+|\s+,?"
-            if " " in point.strip()
-            else ",",
+            r"\s*[;\t|]\s*" if re.search(r"[;\t|]", point) else r"\s*,\s+|\s+,?" if " " in point.strip() else ",",
             point.strip(),
         )
         if len(cells) != len(names):
-            raise InputError(
-                f"point {number}, '{point[:40]}', should have {len(names)} values: {', '.join(names)}."
-            )
+            raise InputError(f"point {number}, '{point[:40]}', should have {len(names)} values: {', '.join(names)}.")
         rows.append(Row(number, cells))
     return Dataset(_numbers(rows, {name: place for place, name in enumerate(names)}, "point"), {})

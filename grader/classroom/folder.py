@@ -6,8 +6,9 @@ import os
 import re
 import secrets
 import shutil
+import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -21,6 +22,7 @@ STUDENTS, TEACHER, FEEDBACK = "students", "teacher", "feedback"
 PAPERS, RESULTS = f"{TEACHER}/papers.json", f"{TEACHER}/results.json"
 _STAGING = ".writing-"
 _WAIT_SECONDS = 600
+_SURELY_ABANDONED_SECONDS = 6 * 3600
 _SAFE_NAME = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))\w(?:[\w@.+-]{0,58}\w)?", re.IGNORECASE)
 
 
@@ -28,11 +30,7 @@ def file_stem(student_id: str) -> str:
     """A file name for a student that is safe on any system, and different for each id."""
     if _SAFE_NAME.fullmatch(student_id):
         return student_id
-    return (
-        re.sub(r"\W+", "-", student_id)[:40].strip("-")
-        + "_"
-        + hashlib.sha256(student_id.encode()).hexdigest()[:8]
-    )
+    return re.sub(r"\W+", "-", student_id)[:40].strip("-") + "_" + hashlib.sha256(student_id.encode()).hexdigest()[:8]
 
 
 def read_stored(name: object, content: bytes, convert: Callable[[object], T]) -> T:
@@ -72,9 +70,7 @@ class Folder:
 
     def require_issued(self) -> None:
         if not self.is_issued:
-            raise InputError(
-                f"{self.path}: there are no issued papers here. Give the folder that `grader make` wrote."
-            )
+            raise InputError(f"{self.path}: there are no issued papers here. Give the folder that `grader make` wrote.")
 
     def assignment(self) -> Assignment:
         self.require_issued()
@@ -95,29 +91,23 @@ class Folder:
             raise InputError(f"{self.path}: this is a file, but a folder is needed.")
         if not self.path.exists():
             self.path.absolute().parent.mkdir(parents=True, exist_ok=True)
+            _clear_abandoned(self.path.absolute().parent, _SURELY_ABANDONED_SECONDS)
             with _staging(self.path.absolute().parent) as stage:
                 yield stage
                 if self.path.exists():
-                    raise InputError(
-                        f"{self.path}: another run made this folder first. Run the command again."
-                    )
+                    raise InputError(f"{self.path}: another run made this folder first. Run the command again.")
                 stage.rename(self.path)
             return
         with self._locked():
-            for abandoned in (self.path / TEACHER).glob(f"{_STAGING}*"):
-                shutil.rmtree(abandoned, ignore_errors=True)
+            _clear_abandoned(self.path / TEACHER, 0)
             with _staging(self.path / TEACHER) as stage:
                 yield stage
                 self._move_in(stage)
 
     def _move_in(self, stage: Path) -> None:
         names = [path.relative_to(stage).as_posix() for path in stage.rglob("*") if path.is_file()]
-        if not self.is_issued and (
-            clash := next((name for name in names if (self.path / name).exists()), None)
-        ):
-            raise InputError(
-                f"{self.path / clash} is already there, and would be lost. Choose another folder."
-            )
+        if not self.is_issued and (clash := next((name for name in names if (self.path / name).exists()), None)):
+            raise InputError(f"{self.path / clash} is already there, and would be lost. Choose another folder.")
         in_use = []
         for name in sorted(names, key=lambda name: name not in (PAPERS, RESULTS)):
             (self.path / name).parent.mkdir(parents=True, exist_ok=True)
@@ -147,6 +137,14 @@ class Folder:
         finally:
             if not self.is_issued and {path.name for path in teacher.iterdir()} <= {".lock"}:
                 shutil.rmtree(teacher, ignore_errors=True)
+
+
+def _clear_abandoned(parent: Path, seconds: float) -> None:
+    """Remove what a killed run left behind, if it is at least this old."""
+    for stage in parent.glob(f"{_STAGING}*"):
+        with suppress(OSError):
+            if not seconds or time.time() - stage.stat().st_mtime > seconds:
+                shutil.rmtree(stage)
 
 
 @contextmanager

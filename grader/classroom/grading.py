@@ -42,18 +42,10 @@ class StudentMarks(NamedTuple):
         return None if self.absent else tidy_score(sum([mark.score for mark in self.marks.values()]))
 
     def parts(self) -> Iterator[tuple[Problem, Part, Mark]]:
-        return (
-            (problem, part, self.marks[part.label])
-            for problem in self.paper.problems
-            for part in problem.parts
-        )
+        return ((problem, part, self.marks[part.label]) for problem in self.paper.problems for part in problem.parts)
 
     def missed_problems(self) -> list[Problem]:
-        return [
-            p
-            for p in self.paper.problems
-            if any(self.marks[part.label].score < part.points for part in p.parts)
-        ]
+        return [p for p in self.paper.problems if any(self.marks[part.label].score < part.points for part in p.parts)]
 
 
 class ClassMarks(NamedTuple):
@@ -122,37 +114,29 @@ class _Inbox:
         found = self._directory.find(submission.identifiers, submission.zeros_kept)
         if len(found) == 1 and not submission.fault:
             return found[0]
-        code = _code(
-            list(submission.identifiers), submission.name, submission.when, *submission.answers.values()
-        )
+        code = _code(list(submission.identifiers), submission.name, submission.when, *submission.answers.values())
         if code in self._settled:
             return self._settled[code]
         who = " / ".join(submission.identifiers)
         named = f" ({submission.name})" if submission.name else ""
         if submission.fault:
             cause = submission.fault
-            message = "The row has more cells than the header, perhaps from a comma in an answer. Fix it and grade again."
+            message = "The row has more cells than the header. Look for a comma in an answer, then grade again."
         elif found:
             cause, message = "ambiguous-student", f"'{who}'{named} could be any of {', '.join(found)}."
         else:
             cause = "unknown-student"
             message = f"No student has the id '{who}'{named}." if who else f"The row{named} has no id."
         student = found[0] if len(found) == 1 else ""
-        self.review[code] = ReviewItem(
-            code, ROW, cause, message, submission.source, submission.row, student, typed=who
-        )
+        self.review[code] = ReviewItem(code, ROW, cause, message, submission.source, submission.row, student, typed=who)
         return IGNORE
 
     def _label(self, title: str, text: str, labels: set[str], submission: Submission) -> str:
         code = _code(title)
         if code in self._settled:
             return self._settled[code] if self._settled[code] in labels else IGNORE
-        message = (
-            f"The heading '{title}' is not a part of this student's paper, so its answers were not marked."
-        )
-        item = ReviewItem(
-            code, COLUMN, "unmatched-column", message, submission.source, submission.row, "", title, text
-        )
+        message = f"The heading '{title}' is not a part of this student's paper, so its answers were not marked."
+        item = ReviewItem(code, COLUMN, "unmatched-column", message, submission.source, submission.row, "", title, text)
         self.review.setdefault(code, item)
         return IGNORE
 
@@ -167,14 +151,8 @@ def mark_class(assignment: Assignment, results: Results, progress: Progress = qu
         latest = inbox.latest.get(who, {})
         typed = {label: text for label, (text, _) in latest.items()}
         student = mark_paper(paper, typed, assignment.policy, results.overrides.get(who, {}))
-        students.append(
-            student._replace(submissions=inbox.replaced[who] + 1) if who in inbox.replaced else student
-        )
-        review += (
-            item
-            for item in _answers_to_review(assignment, student, latest)
-            if item.code not in results.settled
-        )
+        students.append(student._replace(submissions=inbox.replaced[who] + 1) if who in inbox.replaced else student)
+        review += (item for item in _answers_to_review(assignment, student, latest) if item.code not in results.settled)
     return ClassMarks(students, review)
 
 
@@ -188,15 +166,10 @@ def _answers_to_review(
             cause = "answer-changed"
             message = f"Your ruling on '{ruling.typed}' still stands, but a later answer has arrived."
         elif mark.status == UNREADABLE and not ruling:
-            cause, message = (
-                "unreadable",
-                plain(fill(assignment.bank.wording["unreadable"][mark.mistake or ""], {})),
-            )
+            cause, message = ("unreadable", plain(fill(assignment.bank.wording["unreadable"][mark.mistake or ""], {})))
         else:
             continue
         who = student.paper.student.id
         code = _code(who, label, typed)
-        items.append(
-            ReviewItem(code, ANSWER, cause, message, submission.source, submission.row, who, label, typed)
-        )
+        items.append(ReviewItem(code, ANSWER, cause, message, submission.source, submission.row, who, label, typed))
     return items

@@ -56,24 +56,17 @@ def issue(
     spec = spec or read_spec(assignment.spec, assignment.bank)
     size = len(assignment.papers) + len(late)
     if size > MAX_STUDENTS or size * len(spec.recipes) > MAX_PROBLEMS_IN_ALL:
-        raise InputError(
-            f"the limit is {MAX_STUDENTS:,} papers, and {MAX_PROBLEMS_IN_ALL:,} problems in all."
-        )
+        raise InputError(f"the limit is {MAX_STUDENTS:,} papers, and {MAX_PROBLEMS_IN_ALL:,} problems in all.")
     setter = Setter(spec, assignment.seed, [*avoiding, *_fingerprints(assignment)])
     every = range(1, len(spec.recipes) + 1)
     papers = [
-        Paper(
-            student,
-            tuple(setter.problem(number, student.id) for number in (numbers or {}).get(student.id, every)),
-        )
+        Paper(student, tuple(setter.problem(number, student.id) for number in (numbers or {}).get(student.id, every)))
         for student in progress(late, "Setting papers")
     ]
     return assignment._replace(papers=(*assignment.papers, *papers))
 
 
-def retries(
-    assignment: Assignment, marks: ClassMarks, seed: str | None, progress: Progress = quietly
-) -> Assignment:
+def retries(assignment: Assignment, marks: ClassMarks, seed: str | None, progress: Progress = quietly) -> Assignment:
     """A paper for each student who lost marks: the problems that they missed, with fresh numbers."""
     missed = {
         student.paper.student.id: numbers

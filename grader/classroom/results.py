@@ -51,22 +51,15 @@ class Results(NamedTuple):
 
     def with_override(self, student: str, label: str, override: Override | None) -> "Results":
         own = {key: value for key, value in self.overrides.get(student, {}).items() if key != label}
-        return self._replace(
-            overrides={**self.overrides, student: {**own, label: override} if override else own}
-        )
+        return self._replace(overrides={**self.overrides, student: {**own, label: override} if override else own})
 
     def merged(self, other: "Results", directory: Directory) -> "Results":
         """With the answers and decisions of another copy, whose decisions win."""
         students = {**self.overrides, **other.overrides}
         overrides = {who: {**self.overrides.get(who, {}), **other.overrides.get(who, {})} for who in students}
-        known = {
-            (one.source, one.row, one.when, *one.identifiers, *one.answers.items())
-            for one in self.submissions
-        }
+        known = {(one.source, one.row, one.when, *one.identifiers, *one.answers.items()) for one in self.submissions}
         new = [
-            s
-            for s in other.submissions
-            if (s.source, s.row, s.when, *s.identifiers, *s.answers.items()) not in known
+            s for s in other.submissions if (s.source, s.row, s.when, *s.identifiers, *s.answers.items()) not in known
         ]
         return self.with_submissions(new, directory)._replace(
             settled={**self.settled, **other.settled}, overrides=overrides

@@ -30,6 +30,7 @@ _ROLES = {
     "section": (r"sections?|class|groups?|period|set|klasse|grupo|groupe",),
 }  # fmt: skip
 _IDENTIFYING = ("id", "username", "email", "other")
+_CONTROL = re.compile("[\x00-\x1f\ufdd0-\ufdef]")
 _NOT_STUDENTS = re.compile(r"points possible|student test|test student|.*previewuser")
 
 
@@ -47,18 +48,14 @@ class Student(NamedTuple):
 class Columns:
     """Where a table says who each row is about."""
 
-    def __init__(self, header: Sequence[str]) -> None:
+    def __init__(self, header: Sequence[str], numbers_responses: bool = False) -> None:
+        """`numbers_responses`: a first column headed ID counts the rows, as in Microsoft Forms."""
         words = [heading(cell) if len(cell) < 100 else "" for cell in header]
         self.roles = {
-            role: [
-                place
-                for pattern in patterns
-                for place, word in enumerate(words)
-                if re.fullmatch(pattern, word)
-            ]
+            role: [place for pattern in patterns for place, word in enumerate(words) if re.fullmatch(pattern, word)]
             for role, patterns in _ROLES.items()
         }
-        if "start time" in words and "completion time" in words:  # Microsoft Forms numbers its responses
+        if numbers_responses:
             self.roles["id"] = [place for place in self.roles["id"] if (place, words[place]) != (0, "id")]
         self.identifying = [place for role in _IDENTIFYING for place in self.roles[role]]
         self.known = {place for places in self.roles.values() for place in places}
@@ -68,7 +65,7 @@ class Columns:
         return list(dict.fromkeys(text for text in found if text and text.lower() != "anonymous"))
 
     def first(self, role: str, row: Row) -> str:
-        return " ".join(next(filter(None, map(row.get, self.roles[role])), "").split())
+        return " ".join(_CONTROL.sub(" ", next(filter(None, map(row.get, self.roles[role])), "")).split())
 
     def name(self, row: Row) -> str:
         first, last, whole = (self.first(role, row) for role in ("first", "last", "name"))
@@ -120,14 +117,10 @@ def _students(table: Table) -> Iterable[tuple[Student, int]]:
         if not identifiers:
             raise InputError(f"row {row.number} ({name}) has no id.")
         if "".join(row.cells[len(table.header.cells) :]).strip():
-            raise InputError(
-                f"row {row.number} has more cells than the header. Put quotes around a name with a comma."
-            )
+            raise InputError(f"row {row.number} has more cells than the header. Put quotes around a name with a comma.")
         student = Student(identifiers[0], name, columns.first("section", row), tuple(identifiers[1:]))
         if max(map(len, (*identifiers, name, student.section))) > _MAX_FIELD or not student.id.isprintable():
-            raise InputError(
-                f"row {row.number} has an id or name that spans lines or is over {_MAX_FIELD} characters."
-            )
+            raise InputError(f"row {row.number} has an id or name that spans lines or is over {_MAX_FIELD} characters.")
         yield student, row.number
 
 

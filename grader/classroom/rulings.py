@@ -12,9 +12,7 @@ from grader.marking.marker import echo
 def _one_student(assignment: Assignment, who: str) -> str:
     found = Directory(assignment.students).find([who], zeros_kept=True)
     if len(found) != 1:
-        raise InputError(
-            f"'{who}' could be any of {', '.join(found)}." if found else f"no student has the id '{who}'."
-        )
+        raise InputError(f"'{who}' could be any of {', '.join(found)}." if found else f"no student has the id '{who}'.")
     return found[0]
 
 
@@ -44,14 +42,10 @@ def override(
     if read_as and echo(problem, part, read_as).status:
         raise InputError(f"'{read_as}' cannot be read as an answer to part {label} either.")
     ruling = Override(mark.typed, None if score is None else tidy_score(score), read_as, comment)
-    return results.with_override(
-        student_id, label, ruling if score is not None or read_as or comment else None
-    )
+    return results.with_override(student_id, label, ruling if score is not None or read_as or comment else None)
 
 
-def settle(
-    assignment: Assignment, results: Results, code: str, meaning: str | None, comment: str = ""
-) -> Results:
+def settle(assignment: Assignment, results: Results, code: str, meaning: str | None, comment: str = "") -> Results:
     """Say which student a row is, which part a column is, or what an answer says. None leaves it out."""
     item = next((item for item in mark_class(assignment, results).review if item.code == code.lower()), None)
     if item is None:

@@ -63,13 +63,9 @@ class Setter:
             try:
                 [working[quantity] for quantity in components(method.named[name])]
             except ArithmeticError:
-                raise InputError(
-                    f"'{name}' has no value for this data: its formula divides by zero."
-                ) from None
+                raise InputError(f"'{name}' has no value for this data: its formula divides by zero.") from None
         keys = work_out_keys(method, working, recipe.ask, self._spec.policy)
-        return self._worded(
-            number, recipe, Story(), setup.variant, data, working, keys, Dice(self._seed, number)
-        )
+        return self._worded(number, recipe, Story(), setup.variant, data, working, keys, Dice(self._seed, number))
 
     def _drawn(self, number: int, recipe: Recipe, dice: Dice) -> Problem:
         kind, story = kinds.load(recipe.kind), self.story(number)
@@ -120,9 +116,7 @@ class Setter:
         entry, method = self._spec.bank.entry(recipe.kind), kinds.method(recipe.kind, *recipe.style, variant)
         exactly = symbolic.sympy_working(working.givens)
         for quantity in marked_quantities(method, recipe.ask)[0]:
-            keys[quantity.name] = keys[quantity.name]._replace(
-                value=str(symbolic.to_exact(exactly[quantity]))
-            )
+            keys[quantity.name] = keys[quantity.name]._replace(value=str(symbolic.to_exact(exactly[quantity])))
 
         story = _reworded(story, recipe.own_words)
         values = _Values(_story_values(story, recipe, variant), method, working)
@@ -150,21 +144,13 @@ class Setter:
             else:
                 answer = exact.text(value)
             prompt = worded("prompts", name if name in entry.phrases["prompts"] else name.split("_")[0])
-            unit = (
-                worded("units", name).strip().removesuffix("per").strip()
-                if name in entry.phrases["units"]
-                else ""
-            )
+            unit = worded("units", name).strip().removesuffix("per").strip() if name in entry.phrases["units"] else ""
             parts.append(Part(f"{number}{letter}", name, prompt, recipe.points[name], unit, printed, answer))
         text = f"{story.setting} {worded('', 'text')}".strip()
         headings = {
-            letter: _heading(axis)
-            for letter, axis in (("x", story.x), ("y", story.y))
-            if axis.name or axis.unit
+            letter: _heading(axis) for letter, axis in (("x", story.x), ("y", story.y)) if axis.name or axis.unit
         }
-        return Problem(
-            recipe.kind, *recipe.style, variant, data, text, headings, tuple(parts), keys, recipe.grid
-        )
+        return Problem(recipe.kind, *recipe.style, variant, data, text, headings, tuple(parts), keys, recipe.grid)
 
     def _line_answer(self, line: Line, working: Working) -> str:
         rounded = {
@@ -190,15 +176,11 @@ def _is_tidy(method: Method, recipe: Recipe, working: Working) -> bool:
 
 def _reworded(story: Story, own: Story) -> Story:
     def axis(base: Axis, words: Axis) -> Axis:
-        return base._replace(
-            name=words.name or base.name, unit=words.unit or base.unit, one=words.one or base.one
-        )
+        return base._replace(name=words.name or base.name, unit=words.unit or base.unit, one=words.one or base.one)
 
     if not (own.setting or any(own.x[:2]) or any(own.y[:2])):
         return story
-    return story._replace(
-        setting=own.setting or story.setting, x=axis(story.x, own.x), y=axis(story.y, own.y)
-    )
+    return story._replace(setting=own.setting or story.setting, x=axis(story.x, own.x), y=axis(story.y, own.y))
 
 
 def _heading(axis: Axis) -> str:

@@ -64,9 +64,7 @@ def _polynomial(columns: dict[str, Value], degree: int) -> Setup:
             f"too few points: degree {degree} needs {degree + 1} different x values, but there are {different}."
         )
     working = Working(columns)
-    left, right = (
-        [working[total] for total in totals] for totals in power_sums(column("x"), column("y"), degree)
-    )
+    left, right = ([working[total] for total in totals] for totals in power_sums(column("x"), column("y"), degree))
     solution = solve_linear([left[row : row + degree + 1] for row in range(degree + 1)], right)
     return Setup(columns | {f"solved_{power}": value for power, value in enumerate(solution)})
 
@@ -76,18 +74,12 @@ def _bank(model: str) -> Bank:
     base = Bank()
     common, own = base.wording, base.entry(kinds.OWN_TABLE).phrases
     theirs = base.entry("line" if model == "polynomial" else model).phrases
-    sections = {
-        s: {**theirs[s], **{k: v for k, v in own[s].items() if v != common[s].get(k)}} for s in KIND_SECTIONS
-    }
+    sections = {s: {**theirs[s], **{k: v for k, v in own[s].items() if v != common[s].get(k)}} for s in KIND_SECTIONS}
     return Bank({f"kinds/{kinds.OWN_TABLE}.toml": sections})
 
 
 def solve(
-    dataset: Dataset,
-    model: str = "line",
-    degree: int = 2,
-    at: Sequence[Exact] = (),
-    style: Style | None = None,
+    dataset: Dataset, model: str = "line", degree: int = 2, at: Sequence[Exact] = (), style: Style | None = None
 ) -> Solved:
     if len(at) > MAX_PREDICTIONS:
         raise InputError(f"the limit is {MAX_PREDICTIONS} predictions.")
@@ -97,9 +89,7 @@ def solve(
         {**setup.data, **{f"at_{k}": value for k, value in enumerate(at, 1)}},
         f"{model} {degree} {len(at)} {setup.variant}",
     )
-    problem = Problem(
-        kinds.OWN_TABLE, *(style or Style()), setup.variant, data_of(setup), "", dataset.headings, (), {}
-    )
+    problem = Problem(kinds.OWN_TABLE, *(style or Style()), setup.variant, data_of(setup), "", dataset.headings, (), {})
     working, named = Working(setup.data), problem.method.named
     known = columns["y" if model == "x-on-y" else "x"]
     try:
@@ -107,9 +97,7 @@ def solve(
         working[problem.method.quantities["sse"]]
     except OverflowError:
         raise InputError("the curve's values are too large to work with. Use smaller x values.") from None
-    predictions = [
-        Prediction(x, y, not min(known) <= x <= max(known)) for x, y in zip(at, values, strict=True)
-    ]
+    predictions = [Prediction(x, y, not min(known) <= x <= max(known)) for x, y in zip(at, values, strict=True)]
     shown = ("sse", "r2", *(name for name in named if name.startswith("prediction")))
     problem = problem._replace(parts=tuple(Part("", name) for name in shown))
     assignment = Assignment("Least-squares fit", "", "a4", Policy(), True, _bank(model))
@@ -126,9 +114,7 @@ def asking(solved: Solved, names: Sequence[str]) -> Problem:
             [solved.working[quantity] for quantity in components(named[name])]
         except ArithmeticError:
             raise InputError(f"'{name}' has no value for these points.") from None
-    return with_keys(
-        solved.problem._replace(parts=tuple(Part(name, name) for name in names)), solved.assignment.policy
-    )
+    return with_keys(solved.problem._replace(parts=tuple(Part(name, name) for name in names)), solved.assignment.policy)
 
 
 def _text(value: Exact, quantity: Quantity) -> str:
@@ -155,11 +141,7 @@ def fit_json(solved: Solved) -> Mapping[str, Any]:
         "sse": written("sse"),
         "residuals": [_text(value, residuals) for value in solved.working[residuals]],
         "predictions": [
-            {
-                axes[0]: exact.text(one.at),
-                axes[1]: written(f"prediction_{k}"),
-                "extrapolation": one.extrapolates,
-            }
+            {axes[0]: exact.text(one.at), axes[1]: written(f"prediction_{k}"), "extrapolation": one.extrapolates}
             for k, one in enumerate(solved.predictions, 1)
         ],
     }
@@ -169,10 +151,6 @@ def prediction_sentences(solved: Solved) -> list[str]:
     known, found = ("y", "x") if solved.model == "x-on-y" else ("x", "y")
     return [
         f"At {known} = {exact.text(one.at)}, the predicted {found} is {exact.approximate_text(one.value, 6, 0)}. "
-        + (
-            "This is an extrapolation: it lies outside the data."
-            if one.extrapolates
-            else "This lies within the data."
-        )
+        + ("This is an extrapolation: it lies outside the data." if one.extrapolates else "This lies within the data.")
         for one in solved.predictions
     ]

@@ -60,16 +60,12 @@ def ready_specs() -> dict[str, Path]:
     return {path.stem: path for path in sorted((built_in_folder() / "specs").glob("*.toml"))}
 
 
-def load_spec(
-    name: str | Path | None, changes: Mapping[str, Any] | None = None, bank: Path | None = None
-) -> Spec:
+def load_spec(name: str | Path | None, changes: Mapping[str, Any] | None = None, bank: Path | None = None) -> Spec:
     """A spec file or a ready spec, with any `changes` made to its top-level keys."""
     path = Path(name or DEFAULT_SPEC)
     if name is None or not path.is_file():
         if str(path) not in ready_specs():
-            raise InputError(
-                f"{path}: there is no such file. The ready specs are {', '.join(ready_specs())}."
-            )
+            raise InputError(f"{path}: there is no such file. The ready specs are {', '.join(ready_specs())}.")
         path = ready_specs()[str(path)]
     source = {**read_toml(path), **(changes or {})}
     with located(name or "the options"):
@@ -78,9 +74,7 @@ def load_spec(
         source.pop("bank", None)
         spec = read_spec(source, Bank.from_folder(folder) if folder else Bank())
     # Some faults show only when a problem is set, and their messages should name the file too.
-    return spec._replace(
-        recipes=tuple(r._replace(place=f"{name}: {r.place}") if name else r for r in spec.recipes)
-    )
+    return spec._replace(recipes=tuple(r._replace(place=f"{name}: {r.place}") if name else r for r in spec.recipes))
 
 
 def read_spec(source: Mapping[str, Any], bank: Bank) -> Spec:
@@ -110,9 +104,7 @@ def read_spec(source: Mapping[str, Any], bank: Bank) -> Spec:
 
 
 def _policy(settings: Settings) -> Policy:
-    policy = Policy(
-        Precision.named(settings.get("precision", "default")), settings.get("early_rounding", True)
-    )
+    policy = Policy(Precision.named(settings.get("precision", "default")), settings.get("early_rounding", True))
     with located("[credit]"):
         credit = Settings(settings.get("credit", {}), ("follow_through", "imprecise"))
         shares: dict[str, Any] = {key: float(credit.number(key)) for key in credit.table}
@@ -195,9 +187,7 @@ def _own_data(settings: Settings, kind: Kind, option: str) -> Setup | None:
             if len(cells) > MAX_OWN_POINTS:
                 raise InputError(f"a printed table can have at most {MAX_OWN_POINTS} values.")
             data[key] = tuple(
-                kind.placeholder
-                if kind.placeholder and str(cell).lower() == kind.placeholder
-                else number(cell)
+                kind.placeholder if kind.placeholder and str(cell).lower() == kind.placeholder else number(cell)
                 for cell in cells
             )
     numbers = {key: settings.number(key) for key in (*kind.numbers, *kind.optional) if key in settings}

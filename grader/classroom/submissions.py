@@ -12,9 +12,7 @@ from grader.tables.reading import Row, Table, Upload, heading, read_tables
 
 _MOST_KEPT = 1000  # characters of a cell; far fewer can be read as an answer
 _PREFIX = r"[\[(#]?(?:(?:question|problem|part|answer|response|ans|q)[ .:_#]*)?0*"
-_LABEL = re.compile(
-    _PREFIX + r"(\d{1,2})(?:[._-]?([a-z])(?![^\W_])|[ .]*\(([a-z])\)|[ ._-]+([a-z])(?:$|[).:]))"
-)
+_LABEL = re.compile(_PREFIX + r"(\d{1,2})(?:[._-]?([a-z])(?![^\W_])|[ .]*\(([a-z])\)|[ ._-]+([a-z])(?:$|[).:]))")
 _NUMBER_ONLY = re.compile(_PREFIX + r"(\d{1,2})(?:$|[ .:)\]])")
 _PART = re.compile(r"part|label|question|item|problem")
 _ANSWER = re.compile(r"answer|response|typed|value")
@@ -22,6 +20,7 @@ _TIMES = (
     r"completion time|submitted(?: at| on)?|submission (?:time|date)|completed(?: at| on)?",
     r"time ?stamp|zeitstempel|horodateur|marca temporal|carimbo de data hora|date time|date|time",
 )
+_DATE_AND_TIME = re.compile(r"\d+[-/.]\d+[-/.]\d+,?[ T].{0,4}\d:\d\d")
 _BOOKKEEPING = re.compile(
     r"id|no|(?:total )?(?:score|points|marks?)|total|grade.*|start time|started on|time taken|duration|state|status"
     r"|attempt|last modified.*|quiz feedback|language|comments?|notes?|remarks?|feedback|phone.*|date of birth"
@@ -52,9 +51,7 @@ def label_of(title: str, labels: Collection[str]) -> str | None:
 
 
 def _find(words: Sequence[str], *patterns: str | re.Pattern[str]) -> int | None:
-    return next(
-        (at for pattern in patterns for at, word in enumerate(words) if re.fullmatch(pattern, word)), None
-    )
+    return next((at for pattern in patterns for at, word in enumerate(words) if re.fullmatch(pattern, word)), None)
 
 
 def read_submissions(upload: Upload, labels: Collection[str], directory: Directory) -> list[Submission]:
@@ -66,11 +63,7 @@ def read_submissions(upload: Upload, labels: Collection[str], directory: Directo
         if _find(words, _PART) is not None and _find(words, _ANSWER) is not None:
             return 1000 + named
         # A bare number heads a column only beside a student column; elsewhere it is an answer.
-        parts = sum(
-            label_of(cell, labels) is not None
-            for cell in cells
-            if named or _LABEL.match(cell.lower().strip())
-        )
+        parts = sum(label_of(cell, labels) is not None for cell in cells if named or _LABEL.match(cell.lower().strip()))
         return parts + 100 * bool(named) if parts and len(cells) > 1 else 0
 
     wanted = f"a column headed id, email or username, and columns headed by part labels such as {min(labels)}"
@@ -84,15 +77,16 @@ def read_submissions(upload: Upload, labels: Collection[str], directory: Directo
 def _submissions(table: Table, labels: Collection[str], directory: Directory) -> list[Submission]:
     header = [" ".join(cell.split()) for cell in table.header.cells]
     words = [heading(cell[:100]) for cell in header]
-    columns = Columns(header)
+    # A form's headings may be translated, but its times can be told by their look.
+    clocks = [place for place, title in enumerate(header) if _holds_times(table, place) and not label_of(title, labels)]
+    columns = Columns(header, numbers_responses=clocks[:2] == [1, 2] or "completion time" in words)
     part, answer, time = _find(words, _PART), _find(words, _ANSWER), _find(words, *_TIMES)
+    time = clocks[:2][-1] if time is None and clocks else time
     if not columns.identifying:
         columns.identifying = _column_of_ids(table, labels, directory)
     is_long = part is not None and answer is not None
     headed = (
-        {}
-        if is_long
-        else _answer_columns(table, header, {*columns.known, *columns.identifying, time}, labels)
+        {} if is_long else _answer_columns(table, header, {*columns.known, *columns.identifying, *clocks, time}, labels)
     )
     who = [columns.identifiers(row) for row in table.rows]
     zeros_kept = any(re.match(r"0\d", text) for identifiers in who for text in identifiers)
@@ -102,9 +96,7 @@ def _submissions(table: Table, labels: Collection[str], directory: Directory) ->
     for row, identifiers, when in zip(table.rows, who, times, strict=True):
         fault = "too-many-cells" if "".join(row.cells[len(header) :]).strip() else ""
         if is_long:
-            answers = (
-                {label_of(row.get(part), labels) or row.get(part): row.get(answer)} if row.get(answer) else {}
-            )
+            answers = {label_of(row.get(part), labels) or row.get(part): row.get(answer)} if row.get(answer) else {}
         else:
             answers = _answers(row, headed)
         if answers or fault:
@@ -114,6 +106,11 @@ def _submissions(table: Table, labels: Collection[str], directory: Directory) ->
                 Submission(table.source, row.number, identifiers, name, when, answers, zeros_kept, fault)
             )
     return submissions
+
+
+def _holds_times(table: Table, place: int) -> bool:
+    cells = [cell for row in table.rows[:20] if (cell := row.get(place))]
+    return bool(cells) and all(map(_DATE_AND_TIME.match, cells))
 
 
 def _column_of_ids(table: Table, labels: Collection[str], directory: Directory) -> list[int]:
@@ -157,9 +154,7 @@ def _answers(row: Row, headed: Mapping[str, list[int]]) -> dict[str, str]:
     for key, places in headed.items():
         # Two columns for one part that disagree are two answers, which the marker sends to review.
         text = (
-            row.get(places[0])
-            if len(places) == 1
-            else " or ".join(filter(None, dict.fromkeys(map(row.get, places))))
+            row.get(places[0]) if len(places) == 1 else " or ".join(filter(None, dict.fromkeys(map(row.get, places))))
         )
         if text:
             answers[key] = text

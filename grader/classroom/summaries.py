@@ -15,11 +15,7 @@ from grader.tables.writing import csv_bytes
 
 def key_json(assignment: Assignment) -> dict[str, Any]:
     papers = [
-        {
-            "student": paper.student.id,
-            "name": paper.student.name,
-            "problems": list(map(_problem_json, paper.problems)),
-        }
+        {"student": paper.student.id, "name": paper.student.name, "problems": list(map(_problem_json, paper.problems))}
         for paper in assignment.papers
     ]
     return {"title": assignment.title, "papers": papers}
@@ -90,19 +86,9 @@ def marks_csv(assignment: Assignment, marks: ClassMarks) -> bytes:
     for student in marks.students:
         who = student.paper.student
         status = "review" if who.id in awaiting else "absent" if student.absent else "marked"
-        scores = (
-            {} if student.absent else {label: tidy_score(mark.score) for label, mark in student.marks.items()}
-        )
+        scores = {} if student.absent else {label: tidy_score(mark.score) for label, mark in student.marks.items()}
         rows.append(
-            [
-                who.id,
-                who.name,
-                who.section,
-                student.score,
-                student.paper.points,
-                status,
-                *map(scores.get, labels),
-            ]
+            [who.id, who.name, who.section, student.score, student.paper.points, status, *map(scores.get, labels)]
         )
     return csv_bytes(rows)
 
@@ -114,6 +100,4 @@ def answers_csv(assignment: Assignment, marks: ClassMarks | None = None) -> byte
         s.paper.student.id: {label: mark.typed for label, mark in s.marks.items()}
         for s in (marks.students if marks else ())
     }
-    return csv_bytes(
-        [["id", *labels], *([s.id, *map(typed.get(s.id, {}).get, labels)] for s in assignment.students)]
-    )
+    return csv_bytes([["id", *labels], *([s.id, *map(typed.get(s.id, {}).get, labels)] for s in assignment.students)])

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import datetime, timezone
+from datetime import datetime, timedelta, timezone
 
 from grader.errors import InputError
 
@@ -15,6 +15,10 @@ def _parsed(text: str, day_first: bool) -> datetime | None:
 
     if not text:
         return None
+    if re.fullmatch(r"\d{5}(?:[.,]\d+)?", text):  # a spreadsheet's own count of days
+        return datetime(1899, 12, 30) + timedelta(days=float(text.replace(",", ".")))
+    if re.fullmatch(r"\d{10}", text):
+        return datetime(1970, 1, 1) + timedelta(seconds=int(text))
     try:
         time = datetime.fromisoformat(text)
         return time.astimezone(timezone.utc).replace(tzinfo=None) if time.tzinfo else time

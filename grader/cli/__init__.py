@@ -35,9 +35,7 @@ for command in (
     banks.specs,
 ):
     app.command()(command)
-app.command(context_settings={"ignore_unknown_options": True})(
-    solving.solve
-)  # a point may start with a minus
+app.command(context_settings={"ignore_unknown_options": True})(solving.solve)  # a point may start with a minus
 bank_app = typer.Typer(
     help="Work on your own stories, wording and templates.", no_args_is_help=True, rich_markup_mode=None
 )
@@ -60,7 +58,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr, sys.stdin):  # a console's code page may lack Σ
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    sys.set_int_max_str_digits(0)  # an exact polynomial fit can run to thousands of digits
+    sys.set_int_max_str_digits(100_000)  # an exact polynomial fit can run to thousands of digits
     gc.set_threshold(200_000, 20, 20)  # a class is millions of small objects, with no cycles among them
     try:
         app(prog_name="grader")

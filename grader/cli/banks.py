@@ -22,18 +22,14 @@ def kinds(as_json: JsonOption = False) -> None:
 
 def specs(
     name: Annotated[str | None, typer.Argument(help="A ready spec to show.")] = None,
-    copy: Annotated[
-        bool, typer.Option("--copy", help="Save it in this folder as NAME.toml, to edit.")
-    ] = False,
+    copy: Annotated[bool, typer.Option("--copy", help="Save it in this folder as NAME.toml, to edit.")] = False,
 ) -> None:
     """List the ready specs, or show or copy one."""
     from grader.classroom.spec import ready_specs
 
     texts = {key: path.read_text(encoding="utf-8") for key, path in ready_specs().items()}
     if name is None:
-        print_table(
-            ["Spec", "What it is"], [(key, text.splitlines()[0].lstrip("# ")) for key, text in texts.items()]
-        )
+        print_table(["Spec", "What it is"], [(key, text.splitlines()[0].lstrip("# ")) for key, text in texts.items()])
     elif name not in texts:
         raise unknown("spec", name, texts)
     elif copy:
@@ -45,9 +41,7 @@ def specs(
 
 
 def check(
-    folder: Annotated[
-        Path | None, typer.Argument(help="Your bank folder. Default: the built-in bank.")
-    ] = None,
+    folder: Annotated[Path | None, typer.Argument(help="Your bank folder. Default: the built-in bank.")] = None,
     draws: Annotated[int, typer.Option(min=1, max=1000, help="Draws of each kind at each difficulty.")] = 40,
 ) -> None:
     """Draw each bank entry many times, and report what is wrong with it."""
@@ -57,7 +51,5 @@ def check(
     drawn, faults = check_bank(Bank.from_folder(folder) if folder else Bank(), draws, progress)
     if faults:
         where = f" in {folder}" if folder else ""
-        raise InputError(
-            "\n".join([f"{counted(len(faults), 'fault')}{where}:", *(f"  {fault}" for fault in faults)])
-        )
+        raise InputError("\n".join([f"{counted(len(faults), 'fault')}{where}:", *(f"  {fault}" for fault in faults)]))
     say(f"No faults in {drawn} problems drawn.")

@@ -15,9 +15,7 @@ OutOption = Annotated[Path, typer.Option(metavar="FILE", help="The file to write
 def export(
     to: Annotated[str, typer.Option(help="moodle, canvas or gradescope.")],
     out: OutOption,
-    spec: Annotated[
-        str | None, typer.Argument(help="A spec; for Gradescope, the folder of issued papers.")
-    ] = None,
+    spec: Annotated[str | None, typer.Argument(help="A spec; for Gradescope, the folder of issued papers.")] = None,
     variants: Annotated[int, typer.Option(help="Versions of each problem.")] = 20,
     seed: SeedOption = None,
     bank: BankOption = None,
@@ -58,9 +56,7 @@ def gradebook(
     marks = mark_class(assignment, Folder(folder).results(), progress)
     filled = fill_gradebook(assignment, marks, Upload.of(lms_export), column, out_of)
     write_whole(out, filled.content)
-    say(
-        f"Wrote {out}, with {counted(filled.marked, 'mark')} in '{filled.column}' ({filled.layout.name} layout)."
-    )
+    say(f"Wrote {out}, with {counted(filled.marked, 'mark')} in '{filled.column}' ({filled.layout.name} layout).")
     say(
         f"They are scaled to {filled.out_of}."
         if filled.out_of

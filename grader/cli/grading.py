@@ -28,17 +28,13 @@ CommentOption = Annotated[str, typer.Option(help="Shown on the student's feedbac
 
 def grade(
     folder: FolderArgument,
-    answers: Annotated[
-        list[Path] | None, typer.Argument(help="Tables of answers: CSV, TSV, xlsx, xls or ods.")
-    ] = None,
+    answers: Annotated[list[Path] | None, typer.Argument(help="Tables of answers: CSV, TSV, xlsx, xls or ods.")] = None,
     as_json: JsonOption = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the marks, but write nothing.")] = False,
     solutions: Annotated[
         bool | None, typer.Option(help="Show worked solutions on feedback, or hold them back.")
     ] = None,
-    formats: Annotated[
-        str | None, typer.Option("--format", help="html, pdf or both. Default: as the papers.")
-    ] = None,
+    formats: Annotated[str | None, typer.Option("--format", help="html, pdf or both. Default: as the papers.")] = None,
 ) -> None:
     """Mark answers, and write feedback sheets and the class report."""
     from grader.classroom.folder import Folder
@@ -130,9 +126,7 @@ def review(folder: FolderArgument, as_json: JsonOption = False) -> None:
 def settle(
     folder: FolderArgument,
     code: Annotated[str, typer.Argument(help="The item's code, from `grader review`.")],
-    meaning: Annotated[
-        str | None, typer.Option("--as", help="The student's id, the part or the answer meant.")
-    ] = None,
+    meaning: Annotated[str | None, typer.Option("--as", help="The student's id, the part or the answer meant.")] = None,
     ignore: Annotated[bool, typer.Option("--ignore", help="Leave it out, or let the mark stand.")] = False,
     comment: CommentOption = "",
 ) -> None:
@@ -148,9 +142,7 @@ def settle(
         lambda papers, results: rulings.settle(papers, results, code, meaning, comment),
         progress=progress,
     )
-    say(
-        f"Settled, with {counted(len(graded.marks.review), 'item')} left. Marks, feedback and the report are up to date."
-    )
+    say(f"Settled, with {counted(len(graded.marks.review), 'item')} left. Marks and feedback are up to date.")
 
 
 def override(

@@ -40,16 +40,10 @@ def spec_from(name: str | None, changes: dict[str, Any], bank: Path | None = Non
 def make(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write.")],
     spec: Annotated[str | None, typer.Argument(help="A spec file, or a name from `grader specs`.")] = None,
-    roster: Annotated[
-        Path | None, typer.Option(help="Your class list, or your LMS's gradebook export.")
-    ] = None,
+    roster: Annotated[Path | None, typer.Option(help="Your class list, or your LMS's gradebook export.")] = None,
     copies: Annotated[int | None, typer.Option(help="Make this many papers, with the ids 1, 2, 3...")] = None,
-    retry: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Set the problems missed in DIR again.")
-    ] = None,
-    kinds: Annotated[
-        str | None, typer.Option(help="Kinds in place of a spec, such as slope,forecast.")
-    ] = None,
+    retry: Annotated[Path | None, typer.Option(metavar="DIR", help="Set the problems missed in DIR again.")] = None,
+    kinds: Annotated[str | None, typer.Option(help="Kinds in place of a spec, such as slope,forecast.")] = None,
     seed: SeedOption = None,
     formats: Annotated[str, typer.Option("--format", help="Any of html, pdf, docx and latex.")] = "html,pdf",
     self_check: Annotated[bool, typer.Option("--self-check", help="Add a file for `grader check`.")] = False,
@@ -95,10 +89,7 @@ def make(
 
 def _report_made(made: "Made", out: Path, formats: tuple[str, ...]) -> None:
     kept = len(made.assignment.papers) - made.added
-    say(
-        f"Issued {counted(made.added, 'paper')}"
-        + (f"; the {kept} issued before are unchanged." if kept else ".")
-    )
+    say(f"Issued {counted(made.added, 'paper')}" + (f"; the {kept} issued before are unchanged." if kept else "."))
     key = {"latex": "tex"}.get(suffix := "pdf" if "pdf" in formats else formats[0], suffix)
     rows = [
         *([(out / "print.pdf", "the whole class, ready to print")] if "pdf" in formats else []),
@@ -130,9 +121,7 @@ def key(folder: FolderArgument, as_json: JsonOption = False) -> None:
     print_table(["Student", "Answers"], rows)
 
 
-def demo(
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write.")] = Path("grader-demo"),
-) -> None:
+def demo(out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write.")] = Path("grader-demo")) -> None:
     """Try the whole loop on a sample class."""
     from grader.classroom import sample
     from grader.classroom.folder import Folder, write_whole
@@ -142,15 +131,11 @@ def demo(
     from grader.documents import jobs
     from grader.tables.reading import Upload
 
-    made = jobs.make(
-        Folder(out), load_spec(None), sample.STUDENTS, "demo", self_check=True, progress=progress
-    )
+    made = jobs.make(Folder(out), load_spec(None), sample.STUDENTS, "demo", self_check=True, progress=progress)
     _report_made(made, out, ("html", "pdf"))
     answers = Upload("sample-answers.csv", sample.answers_csv(made.assignment))
     write_whole(out / answers.name, answers.content)
     say(f"\nMarking {out / answers.name}, which has typical slips in it:\n")
-    report_graded(
-        jobs.grade(Folder(out), lambda papers, results: add_answers(papers, results, [answers])), out
-    )
+    report_graded(jobs.grade(Folder(out), lambda papers, results: add_answers(papers, results, [answers])), out)
     say(f"\nOpen {out / 'print.pdf'} and {out / jobs.REPORT} first.")
     say("For your own class:  grader make --roster class.csv --out week1")

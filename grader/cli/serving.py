@@ -17,9 +17,7 @@ DataOption = Annotated[
 DatabaseOption = Annotated[
     str | None, typer.Option(metavar="URL", envvar="GRADER_DATABASE", help="PostgreSQL, in place of --data.")
 ]
-UrlOption = Annotated[
-    str | None, typer.Option(envvar="GRADER_URL", help="The address at which users reach the site.")
-]
+UrlOption = Annotated[str | None, typer.Option(envvar="GRADER_URL", help="The address at which users reach the site.")]
 TeacherOption = Annotated[str | None, typer.Option(help="The teacher's username, if the site has several.")]
 
 _DATA = Path("grader-site")
@@ -35,9 +33,7 @@ def serve(
     host: Annotated[str, typer.Option(help="0.0.0.0 lets other devices on your network in.")] = "127.0.0.1",
     database: DatabaseOption = None,
     url: UrlOption = None,
-    proxy: Annotated[
-        str, typer.Option(help="The address of the HTTPS proxy, with an https --url.")
-    ] = "127.0.0.1",
+    proxy: Annotated[str, typer.Option(help="The address of the HTTPS proxy, with an https --url.")] = "127.0.0.1",
 ) -> None:
     """Run the web site: practice, assignments, the teacher's pages and LTI."""
     from grader.web.startup import Server, open_site
@@ -92,9 +88,7 @@ def password(
 @site_app.command()
 def publish(
     folder: FolderArgument,
-    class_name: Annotated[
-        str, typer.Option("--class", help="The class to put it in. It is made if need be.")
-    ],
+    class_name: Annotated[str, typer.Option("--class", help="The class to put it in. It is made if need be.")],
     teacher: TeacherOption = None,
     data: DataOption = _DATA,
     database: DatabaseOption = None,
@@ -110,9 +104,7 @@ def publish(
     from grader.web.models import Course
 
     owner, name = _teacher(teacher), class_name[:200]
-    course = Course.objects.filter(owner=owner, name=name).first() or Course.objects.create(
-        owner=owner, name=name
-    )
+    course = Course.objects.filter(owner=owner, name=name).first() or Course.objects.create(owner=owner, name=name)
     task = store.publish(course, assignment, results)
     write_whole(folder / TEACHER / "links.csv", links_csv(task, (url or _LOCAL).rstrip("/")))
     say(f"Published. Each student's code and link is in {folder / TEACHER / 'links.csv'}.")
@@ -121,10 +113,7 @@ def publish(
 
 @site_app.command()
 def fetch(
-    folder: FolderArgument,
-    teacher: TeacherOption = None,
-    data: DataOption = _DATA,
-    database: DatabaseOption = None,
+    folder: FolderArgument, teacher: TeacherOption = None, data: DataOption = _DATA, database: DatabaseOption = None
 ) -> None:
     """Bring the site's answers and rulings back into the folder, and grade it."""
     from grader.classroom.folder import Folder
@@ -172,18 +161,14 @@ def register(
     if any(fields.values()):
         form = PlatformForm(fields)
         if not form.is_valid():
-            raise InputError(
-                " ".join(f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items())
-            )
+            raise InputError(" ".join(f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items()))
         form.save()
         say(f"Registered {issuer}.\n")
     print_table(["Give the LMS", ""], list(tool_urls((url or _LOCAL).rstrip("/")).items()))
 
 
 @site_app.command()
-def backup(
-    file: Annotated[Path, typer.Argument(help="The copy to write.")], data: DataOption = _DATA
-) -> None:
+def backup(file: Annotated[Path, typer.Argument(help="The copy to write.")], data: DataOption = _DATA) -> None:
     """Copy the site's SQLite database, even while it is serving."""
     if file.exists():
         raise InputError(f"{file}: this is already there. Choose a new name.")

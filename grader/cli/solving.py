@@ -24,8 +24,7 @@ def solve(
     degree: Annotated[int | None, typer.Option(help="Of the polynomial. Default: 2.")] = None,
     at: Annotated[list[str] | None, typer.Option(metavar="X", help="Predict here. Can be repeated.")] = None,
     answer: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME=ANSWER", help="Check your answer, such as slope=0.61, unspoilt."),
+        list[str] | None, typer.Option(metavar="NAME=ANSWER", help="Check your answer, such as slope=0.61, unspoilt.")
     ] = None,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write the working to a .html or .pdf file.")
@@ -103,8 +102,7 @@ def _check(solved: "Solved", typed: dict[str, str], as_json: bool) -> None:
         print_json(
             {
                 "parts": [
-                    {key: getattr(mark, key) for key in ("label", "read_as", "status", "mistake")}
-                    for mark in marks
+                    {key: getattr(mark, key) for key in ("label", "read_as", "status", "mistake")} for mark in marks
                 ]
             }
         )

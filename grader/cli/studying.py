@@ -14,18 +14,14 @@ def labelled_answers(pairs: list[str]) -> dict[str, str]:
     for pair in pairs:
         label, equals, answer = pair.partition("=")
         if not equals:
-            raise InputError(
-                f"write each answer as LABEL=ANSWER, in quotes if it has spaces; '{pair}' has no label."
-            )
+            raise InputError(f"write each answer as LABEL=ANSWER, in quotes if it has spaces; '{pair}' has no label.")
         typed[label.strip().lower()] = answer
     return typed
 
 
 def check(
     paper: Annotated[Path, typer.Argument(help="The .paper file from your teacher.")],
-    answers: Annotated[
-        list[str] | None, typer.Argument(metavar="[LABEL=ANSWER]...", help="Such as 1a=0.61")
-    ] = None,
+    answers: Annotated[list[str] | None, typer.Argument(metavar="[LABEL=ANSWER]...", help="Such as 1a=0.61")] = None,
 ) -> None:
     """Check your own answers to a self-check paper."""
     from contextlib import suppress
@@ -54,9 +50,8 @@ def check(
             elif any(part.label in typed for part in problem.parts):
                 marks += tutor.mark_given(assignment, with_keys(problem, assignment.policy), typed)
     checked = {mark.label for mark in marks}
-    say(
-        f"\nScore: {tutor.total(marks)} / {tidy_score(sum(part.points for part in own.parts if part.label in checked))}"
-    )
+    out_of = tidy_score(sum(part.points for part in own.parts if part.label in checked))
+    say(f"\nScore: {tutor.total(marks)} / {out_of}")
 
 
 def practice(

@@ -10,9 +10,7 @@ import typer
 
 FolderArgument = Annotated[Path, typer.Argument(metavar="DIR", help="The folder that `grader make` wrote.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
-BankOption = Annotated[
-    Path | None, typer.Option(metavar="FOLDER", help="Your own stories, wording and templates.")
-]
+BankOption = Annotated[Path | None, typer.Option(metavar="FOLDER", help="Your own stories, wording and templates.")]
 SeedOption = Annotated[
     str | None, typer.Option(help="Any text. The same seed gives the same problems, so keep it secret.")
 ]

@@ -55,9 +55,7 @@ def tell(assignment: Assignment, problem: Problem, mark: Mark) -> None:
     phrases = assignment.bank.entry(problem.kind).phrases
     is_right = mark.status in (CORRECT, FOLLOW_THROUGH)
     read_as = f"{phrases['sheet']['read-as']} {mark.read_as}. " if mark.read_as else ""
-    typer.secho(
-        f"  {mark.label}  {read_as}{plain(explain(mark, phrases))}", fg="green" if is_right else "yellow"
-    )
+    typer.secho(f"  {mark.label}  {read_as}{plain(explain(mark, phrases))}", fg="green" if is_right else "yellow")
     if not is_right and mark.status not in (UNREADABLE, BLANK):
         quantity = next(part.quantity for part in problem.parts if part.label == mark.label)
         say(f"      {phrases['sheet']['hint']}: {plain(hint(quantity, phrases))}")
@@ -80,8 +78,7 @@ def question(assignment: Assignment, problem: Problem) -> list[Mark]:
             say(
                 prompt
                 + "".join(
-                    f"\n    {a}. {plain(words)}"
-                    for a, (_, words) in zip(ascii_uppercase, part.options, strict=False)
+                    f"\n    {a}. {plain(words)}" for a, (_, words) in zip(ascii_uppercase, part.options, strict=False)
                 )
             )
             prompt = part.label

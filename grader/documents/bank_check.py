@@ -56,9 +56,7 @@ def check_bank(bank: Bank, draws: int, progress: Progress) -> tuple[int, list[st
             stories = bank.stories_for(listing.name)
             # A teacher's check tries every story of their own, and one built-in story for the wording.
             chosen = [s for s in stories if own_stories[s.name] in bank.own or not bank.own] or stories[:1]
-            trials += product(
-                [listing], chosen, bank.entry(listing.name).size, [max(3, draws // len(chosen))]
-            )
+            trials += product([listing], chosen, bank.entry(listing.name).size, [max(3, draws // len(chosen))])
     drawn = 0
     for listing, story, difficulty, share in progress(trials, "Drawing problems"):
         if any(f"[{story.name}]" in fault for fault in faults):
@@ -66,9 +64,7 @@ def check_bank(bank: Bank, draws: int, progress: Progress) -> tuple[int, list[st
         problem = {"kind": listing.name, "story": story.name, "difficulty": difficulty}
         with faults.noting():
             if difficulty == "medium":  # once with every part, for its wording
-                every_part = Setter(
-                    read_spec({"problems": [problem | {"ask": listing.quantities}]}, bank), ""
-                )
+                every_part = Setter(read_spec({"problems": [problem | {"ask": listing.quantities}]}, bank), "")
                 every_part.lowered[1] = ANY
                 with _naming_story(f"{own_stories[story.name]}: [{story.name}]"):
                     every_part.problem(1)
@@ -82,15 +78,14 @@ def check_bank(bank: Bank, draws: int, progress: Progress) -> tuple[int, list[st
             with located(f"{own_stories[story.name]}: [{story.name}]"):
                 if setter.lowered:
                     raise InputError(
-                        f"in {difficulty} '{listing.name}' problems, mistakes round to the right answer. Widen the range of y."
+                        f"in {difficulty} '{listing.name}' problems, mistakes round to the right answer. "
+                        "Widen the range of y."
                     )
                 if any(
                     mark_paper(p, {part.label: part.answer for part in p.parts}, Policy()).missed_problems()
                     for p in papers
                 ):
-                    raise InputError(
-                        f"the key of a {difficulty} '{listing.name}' problem does not earn full marks."
-                    )
+                    raise InputError(f"the key of a {difficulty} '{listing.name}' problem does not earn full marks.")
     if not faults:
         with faults.noting():
             _render_everything(bank)

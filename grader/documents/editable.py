@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import tempfile
 from collections.abc import Collection, Iterator
@@ -15,16 +16,13 @@ from grader.documents import pdf
 from grader.documents.plots import Plot
 from grader.documents.publishing import File, Publisher, volumes
 from grader.documents.rendering import Renderer
-from grader.documents.views import Viewer, answer_tables
+from grader.documents.views import Viewer
 from grader.errors import InputError
 from grader.maths.dialects import MATHML
 
 _SUFFIXES = {"docx": ".docx", "latex": ".tex"}
 _PAGE_BREAK = {"t": "Div", "c": [["", ["page-break"], []], []]}
-_RAW_BREAKS = {
-    "docx": ["openxml", '<w:p><w:r><w:br w:type="page"/></w:r></w:p>'],
-    "latex": ["latex", r"\newpage"],
-}
+_RAW_BREAKS = {"docx": ["openxml", '<w:p><w:r><w:br w:type="page"/></w:r></w:p>'], "latex": ["latex", r"\newpage"]}
 
 
 def pandoc_path() -> str:
@@ -38,9 +36,7 @@ def pandoc_path() -> str:
 
 
 def _pandoc(source: bytes, folder: Path, *arguments: str) -> bytes:
-    done = subprocess.run(
-        [pandoc_path(), *arguments, "--output=-"], input=source, cwd=folder, capture_output=True
-    )
+    done = subprocess.run([pandoc_path(), *arguments, "--output=-"], input=source, cwd=folder, capture_output=True)
     if done.returncode:
         raise InputError(f"pandoc could not convert the page: {done.stderr.decode(errors='replace')[:300]}")
     return done.stdout
@@ -60,14 +56,15 @@ def editable_files(assignment: Assignment, formats: Collection[str], progress: P
             drawings[f"{folder}/{path}"] = renderer.svg(plot)
             return path
 
-        return stem, publisher.page("editable.html", picture=picture, **values)
+        html = publisher.page("editable.html", picture=picture, **values)
+        return stem, re.sub(r"√(\d+)(?![^<]*>)", r"<math><msqrt><mn>\1</mn></msqrt></math>", html)
 
     pages = [
-        page(f"{STUDENTS}/{file_stem(paper.student.id)}", papers=[viewer.worksheet(paper)], tables=[])
+        page(f"{STUDENTS}/{file_stem(paper.student.id)}", papers=[viewer.worksheet(paper)], is_key=False)
         for paper in assignment.papers
     ]
     for stem, papers in volumes(assignment.papers, f"{TEACHER}/key"):
-        pages.append(page(stem, papers=map(viewer.key, papers), tables=answer_tables(papers)))
+        pages.append(page(stem, papers=map(viewer.key, papers), is_key=True))
 
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
         for folder in (STUDENTS, TEACHER):
@@ -79,10 +76,10 @@ def editable_files(assignment: Assignment, formats: Collection[str], progress: P
 
         def convert(stem: str, html: str, wanted: str) -> File:
             folder = Path(scratch, stem).parent
+            html = html.replace("−", "-") if wanted == "latex" else html  # pdfLaTeX has no minus sign in text
             document = json.loads(_pandoc(html.encode(), folder, "--from=html", "--to=json"))
             blocks = [
-                {"t": "RawBlock", "c": _RAW_BREAKS[wanted]} if b == _PAGE_BREAK else b
-                for b in document["blocks"]
+                {"t": "RawBlock", "c": _RAW_BREAKS[wanted]} if b == _PAGE_BREAK else b for b in document["blocks"]
             ]
             source = json.dumps({**document, "meta": {}, "blocks": blocks}).encode()
             layout = (f"--variable=papersize:{assignment.paper_size}", "--variable=geometry:margin=2cm")

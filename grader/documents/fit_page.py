@@ -33,18 +33,12 @@ def text_plot(plot: plots.Plot) -> str:
     """The plot in characters: o for a point, dots for the curve, and * for a prediction."""
 
     def cell(x: float, y: float) -> tuple[int, int]:
-        across, down = (
-            (x - plots.LEFT) / (plots.RIGHT - plots.LEFT),
-            (y - plots.TOP) / (plots.BOTTOM - plots.TOP),
-        )
+        across, down = ((x - plots.LEFT) / (plots.RIGHT - plots.LEFT), (y - plots.TOP) / (plots.BOTTOM - plots.TOP))
         return round(down * _ROWS), round(across * _COLUMNS)
 
     marks: dict[tuple[int, int], str] = {}
     for (x, y), (to_x, to_y) in zip(plot.curves[0], plot.curves[0][1:], strict=False):
-        marks |= {
-            cell(x + (to_x - x) * k / _COLUMNS, y + (to_y - y) * k / _COLUMNS): "."
-            for k in range(_COLUMNS + 1)
-        }
+        marks |= {cell(x + (to_x - x) * k / _COLUMNS, y + (to_y - y) * k / _COLUMNS): "." for k in range(_COLUMNS + 1)}
     marks |= {cell(*point): "o" for point in plot.points} | ({cell(*plot.marked): "*"} if plot.marked else {})
     labels = {cell(plots.LEFT, tick.at)[0]: tick.text for tick in plot.y_ticks}
     lines = [
@@ -56,10 +50,5 @@ def text_plot(plot: plots.Plot) -> str:
         axis = axis.ljust(11 + cell(tick.at, plots.TOP)[1] - len(tick.text) // 2) + tick.text
     return "\n".join(
         line.rstrip()
-        for line in (
-            f"{plot.y_label:>9}",
-            *lines,
-            " " * 10 + "+" + "-" * (_COLUMNS + 1),
-            f"{axis}   {plot.x_label}",
-        )
+        for line in (f"{plot.y_label:>9}", *lines, " " * 10 + "+" + "-" * (_COLUMNS + 1), f"{axis}   {plot.x_label}")
     )

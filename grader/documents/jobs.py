@@ -6,16 +6,7 @@ from typing import NamedTuple
 
 from grader.classroom import summaries
 from grader.classroom.assignment import Assignment, Progress, quietly
-from grader.classroom.folder import (
-    FEEDBACK,
-    PAPERS,
-    RESULTS,
-    STUDENTS,
-    TEACHER,
-    Folder,
-    file_stem,
-    write_durably,
-)
+from grader.classroom.folder import FEEDBACK, PAPERS, RESULTS, STUDENTS, TEACHER, Folder, file_stem, write_durably
 from grader.classroom.grading import ClassMarks, mark_class
 from grader.classroom.issuing import check_unchanged, issue, new_assignment
 from grader.classroom.results import Results
@@ -84,20 +75,14 @@ def publish(
         assignment = papers(before)
         issued = before.papers if before else ()
         if before and (assignment.seed, assignment.papers[: len(issued)]) != (before.seed, issued):
-            raise InputError(
-                f"{folder.path}: it holds issued papers, which are never replaced. Choose a new folder."
-            )
+            raise InputError(f"{folder.path}: it holds issued papers, which are never replaced. Choose a new folder.")
         late = assignment._replace(papers=assignment.papers[len(issued) :])
         if late.papers:
             write_durably(stage / PAPERS, assignment.json_lines())
 
         def unclaimed(files: Iterable[File]) -> Iterable[File]:
             """Leave alone any file that the teacher may have edited."""
-            return (
-                f
-                for f in files
-                if not (f.name.endswith(_EDITABLE_SUFFIXES) and (folder.path / f.name).exists())
-            )
+            return (f for f in files if not (f.name.endswith(_EDITABLE_SUFFIXES) and (folder.path / f.name).exists()))
 
         publisher = Publisher(assignment, progress)
         _write(stage, publisher.worksheets(formats))
@@ -109,9 +94,7 @@ def publish(
         if self_check:
             for paper in assignment.papers:
                 name = f"{STUDENTS}/{file_stem(paper.student.id)}{SELF_CHECK_SUFFIX}"
-                _write(
-                    stage, [File(name, "\n".join(assignment.self_check_copy(paper).json_lines()).encode())]
-                )
+                _write(stage, [File(name, "\n".join(assignment.self_check_copy(paper).json_lines()).encode())])
         table = folder.path / ANSWERS
         if not before or not table.exists() or table.read_bytes() == summaries.answers_csv(before):
             _write(stage, [File(ANSWERS, summaries.answers_csv(assignment))])
@@ -152,9 +135,7 @@ def _remove_stale_feedback(folder: Folder, stage: Path, assignment: Assignment) 
     """A sheet that was not written again would show old marks, or a solution that is now held back."""
     stems = {file_stem(student.id) for student in assignment.students}
     sheets = (
-        path
-        for path in folder.path.glob(f"{FEEDBACK}/*")
-        if path.stem in stems and path.suffix in (".html", ".pdf")
+        path for path in folder.path.glob(f"{FEEDBACK}/*") if path.stem in stems and path.suffix in (".html", ".pdf")
     )
     for path in (*sheets, *folder.path.glob("print-feedback*.pdf")):
         if not (stage / path.relative_to(folder.path)).exists():

@@ -137,20 +137,12 @@ def missing_fonts(texts: Iterable[str]) -> list[str]:
         for character in text if not text.isascii() else ():
             if character > "\u024f" and unicodedata.category(character)[0] in "LNS":
                 script = unicodedata.name(character, "Symbols").split()[0]
-                script = (
-                    "CJK"
-                    if script.startswith(_CJK)
-                    else script.title()
-                    if character.isalpha()
-                    else "Symbols 2"
-                )
+                script = "CJK" if script.startswith(_CJK) else script.title() if character.isalpha() else "Symbols 2"
                 scripts.setdefault(script, {}).setdefault(character, text)
     messages = []
     for script, found in scripts.items():
         if not _can_print(" ".join(found), script):
-            example = next(
-                (text for character, text in found.items() if not _can_print(character, script)), ""
-            )
+            example = next((text for character, text in found.items() if not _can_print(character, script)), "")
             messages.append(
                 f"No font on this computer can print '{example[:40]}', so the PDFs do not show it properly. "
                 f"Install the free font Noto Sans {script}, then try again."

@@ -69,14 +69,10 @@ class _Scale(NamedTuple):
         return round(self.start + (value - self.low) * (self.end - self.start) / (self.high - self.low), 1)
 
     def ticks(self) -> list[Tick]:
-        values = [
-            self.low + index * self.step for index in range(round((self.high - self.low) / self.step) + 1)
-        ]
+        values = [self.low + index * self.step for index in range(round((self.high - self.low) / self.step) + 1)]
         texts = [f"{round(value / self.step) * self.step:.10g}".replace("-", "−") for value in values]
         if max(map(len, texts)) > 6:
-            texts = [
-                f"{value:.3g}".replace("-", "−") if index % 2 else "" for index, value in enumerate(values)
-            ]
+            texts = [f"{value:.3g}".replace("-", "−") if index % 2 else "" for index, value in enumerate(values)]
         return [Tick(self.place(value), text) for value, text in zip(values, texts, strict=True)]
 
 
@@ -141,9 +137,7 @@ def _feet(figure: Figure, working: Working, points: list[Point]) -> list[Point]:
     return [(x, fitted(x)) for x in along]
 
 
-def plot(
-    problem: Problem, working: Working, blank: bool = False, own_line: Point | None = None
-) -> Plot | None:
+def plot(problem: Problem, working: Working, blank: bool = False, own_line: Point | None = None) -> Plot | None:
     """The points, curves and residuals; or, if `blank`, just a grid on which the points will fit."""
     figure = problem.method.figure
     if figure is None:
@@ -153,9 +147,7 @@ def plot(
         columns = (map(float, working[column][::stride]) for column in (figure.x, figure.y))
         points = list(zip(*columns, strict=True))
         feet = [] if blank else _feet(figure, working, points)
-        marked = (
-            [] if blank or not figure.marked else [tuple(float(f.evaluate(working)) for f in figure.marked)]
-        )
+        marked = [] if blank or not figure.marked else [tuple(float(f.evaluate(working)) for f in figure.marked)]
         xs, ys = zip(*points, *feet, *marked, strict=True)
         x, y = _Scale.covering(xs, LEFT, RIGHT), _Scale.covering(ys, BOTTOM, TOP)
         if figure.residuals == "perpendicular":  # right angles look right only at equal scales

@@ -42,9 +42,7 @@ def volumes(items: Sequence[T], stem: str) -> Iterator[tuple[str, Sequence[T]]]:
 
 
 class Publisher:
-    def __init__(
-        self, assignment: Assignment, progress: Progress = quietly, links: Mapping[str, Link] = {}
-    ) -> None:
+    def __init__(self, assignment: Assignment, progress: Progress = quietly, links: Mapping[str, Link] = {}) -> None:
         self._assignment, self._progress, self._links = assignment, progress, links
         self._renderer = Renderer(assignment.bank)
         self._html, self._typst = Viewer(assignment, MATHML), Viewer(assignment, TYPST)
@@ -117,13 +115,9 @@ class Publisher:
 
         assignment = self._assignment
         texts = [assignment.title, assignment.instructions, *more, *self._html.words.values()]
+        texts += (text for student in assignment.students for text in (student.name, student.id, student.section))
         texts += (
-            text for student in assignment.students for text in (student.name, student.id, student.section)
-        )
-        texts += (
-            text
-            for problem in assignment.papers[0].problems
-            for text in (problem.text, *problem.headings.values())
+            text for problem in assignment.papers[0].problems for text in (problem.text, *problem.headings.values())
         )
         return pdf.missing_fonts(texts)
 
@@ -142,15 +136,10 @@ class Publisher:
         print_stem: str,
     ) -> Iterator[File]:
         """A file for each student, and for PDF one file to print."""
-        named = [
-            (f"{folder}/{file_stem(paper.student.id)}", item)
-            for paper, item in zip(papers, items, strict=True)
-        ]
+        named = [(f"{folder}/{file_stem(paper.student.id)}", item) for paper, item in zip(papers, items, strict=True)]
         if "html" in formats:
             for stem, item in self._progress(named, f"{template.title()} (HTML)"):
-                yield File(
-                    f"{stem}.html", self.page(f"{template}.html", paper=view(self._html, item)).encode()
-                )
+                yield File(f"{stem}.html", self.page(f"{template}.html", paper=view(self._html, item)).encode())
         if "pdf" not in formats:
             return
         from grader.documents import pdf

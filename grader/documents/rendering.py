@@ -42,9 +42,7 @@ def mathml(maths: str, display: bool = False) -> Markup:
 def prose(wording: str) -> Markup:
     """Filled wording as HTML."""
     pieces = _INLINE_MATHS.split(_CONTROL.sub("", wording))
-    return Markup(
-        "".join(mathml(printing.symbol(p, MATHML)) if at % 2 else escape(p) for at, p in enumerate(pieces))
-    )
+    return Markup("".join(mathml(printing.symbol(p, MATHML)) if at % 2 else escape(p) for at, p in enumerate(pieces)))
 
 
 def cells(texts: Sequence[str]) -> Markup:
@@ -52,29 +50,17 @@ def cells(texts: Sequence[str]) -> Markup:
     return Markup(html.escape("\n".join(texts)).replace("\n", "</td><td>"))
 
 
-def typeset(answer: str) -> Markup:
-    """An answer as plain text, with the characters that a LaTeX text font may lack written as maths."""
-    text = escape(answer.replace("−", "-"))
-    return Markup(re.sub(r"√(\d+)", r"<math><msqrt><mn>\1</mn></msqrt></math>", text))
-
-
 def _typst_text(text: str) -> str:
     pieces = _INLINE_MATHS.split(_CONTROL.sub("", text))
     if len(pieces) == 1:
         return typst_string(str(pieces[0]))
-    joined = ";".join(
-        f"${printing.symbol(p, TYPST)}$" if at % 2 else typst_string(p) for at, p in enumerate(pieces)
-    )
+    joined = ";".join(f"${printing.symbol(p, TYPST)}$" if at % 2 else typst_string(p) for at, p in enumerate(pieces))
     return f"{{{joined}}}"
 
 
 def add_filters(environment: Environment) -> Environment:
     environment.filters.update(
-        math=mathml,
-        prose=prose,
-        cells=cells,
-        typeset=typeset,
-        fill=lambda source, **values: fill(source, values),
+        math=mathml, prose=prose, cells=cells, fill=lambda source, **values: fill(source, values)
     )
     return environment
 
@@ -88,9 +74,7 @@ class Renderer:
     def _environment(self, **options: Any) -> Environment:
         loader = ChoiceLoader([DictLoader(self._own), PackageLoader("grader.templates", "")])
         options |= {"loader": loader, "trim_blocks": True, "lstrip_blocks": True, "auto_reload": False}
-        return add_filters(
-            Sandbox(**options) if self._own else Environment(undefined=StrictUndefined, **options)
-        )
+        return add_filters(Sandbox(**options) if self._own else Environment(undefined=StrictUndefined, **options))
 
     @cached_property
     def _html(self) -> Environment:
@@ -98,9 +82,7 @@ class Renderer:
 
     @cached_property
     def _typst(self) -> Environment:
-        return self._environment(
-            finalize=self._typst_value, comment_start_string="{##", comment_end_string="##}"
-        )
+        return self._environment(finalize=self._typst_value, comment_start_string="{##", comment_end_string="##}")
 
     def svg(self, plot: Plot) -> str:
         """A plot as a file of its own, in the PDF's typeface."""
@@ -121,9 +103,7 @@ class Renderer:
             return "(" + "".join([self._typst_value(item) + "," for item in value]) + ")"
         if isinstance(value, dict):
             return (
-                "("
-                + (",".join([f"{typst_string(k)}:{self._typst_value(v)}" for k, v in value.items()]) or ":")
-                + ")"
+                "(" + (",".join([f"{typst_string(k)}:{self._typst_value(v)}" for k, v in value.items()]) or ":") + ")"
             )
         return "none" if value is None else str(value).lower()
 

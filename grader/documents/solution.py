@@ -82,12 +82,8 @@ def _plan(method: Method, ask: tuple[str, ...]) -> list[_TablePlan | Quantity | 
             plan += run
             continue
         members = [item for item in run if isinstance(item, Quantity)]
-        used = {
-            q for member in members if member.formula for q in (member, *member.formula.uses) if q.is_column
-        }
-        columns = sorted(
-            used, key=lambda q: printed.index(q.symbol) if q.symbol in printed else len(printed) + q.order
-        )
+        used = {q for member in members if member.formula for q in (member, *member.formula.uses) if q.is_column}
+        columns = sorted(used, key=lambda q: printed.index(q.symbol) if q.symbol in printed else len(printed) + q.order)
         totals = {member.totalled: member for member in members if member.totalled}
         plan.append(_TablePlan(columns, totals, [member.name for member in members]))
     return plan
@@ -97,11 +93,7 @@ def scratch_columns(problem: Problem) -> list[tuple[Quantity, Quantity | None]]:
     """The columns of the x, y, xy, x² table, each with its total, if the problem is worked in one."""
     plan = _plan(problem.method, tuple(part.quantity for part in problem.parts))
     table = plan[0] if plan and problem.method.rows else None
-    return (
-        [(column, table.totals.get(column)) for column in table.columns]
-        if isinstance(table, _TablePlan)
-        else []
-    )
+    return [(column, table.totals.get(column)) for column in table.columns] if isinstance(table, _TablePlan) else []
 
 
 def cell_text(value: Exact) -> str:
@@ -112,21 +104,15 @@ def cell_text(value: Exact) -> str:
 def _table(plan: _TablePlan, working: Working, dialect: Dialect) -> Table:
     rows = list(zip(*(working[column] for column in plan.columns), strict=True))
     is_long = len(rows) > _MOST_ROWS
-    cells = [
-        list(map(cell_text, row)) for row in (rows[:_ROWS_KEPT] + rows[-_ROWS_KEPT:] if is_long else rows)
-    ]
+    cells = [list(map(cell_text, row)) for row in (rows[:_ROWS_KEPT] + rows[-_ROWS_KEPT:] if is_long else rows)]
     if is_long:
         cells.insert(_ROWS_KEPT, ["⋮"] * len(plan.columns))
-    totals = [
-        cell_text(working[plan.totals[column]]) if column in plan.totals else "" for column in plan.columns
-    ]
+    totals = [cell_text(working[plan.totals[column]]) if column in plan.totals else "" for column in plan.columns]
     headers = [Maths(printing.symbol(column.symbol, dialect)) for column in plan.columns]
     return Table(headers, cells, totals if plan.totals else [])
 
 
-def _chain(
-    quantity: Quantity, working: Working, dialect: Dialect, precision: Precision, answer: str
-) -> list[Maths]:
+def _chain(quantity: Quantity, working: Working, dialect: Dialect, precision: Precision, answer: str) -> list[Maths]:
     formula, value = quantity.formula, working[quantity]
     assert formula
     stages = [printing.symbol(quantity.symbol, dialect)]
@@ -154,10 +140,7 @@ def _chain(
 
 
 def _equation(equation: Equation, working: Working, dialect: Dialect) -> list[Maths]:
-    forms = [
-        printing.equation_in_symbols(equation, dialect),
-        printing.equation_in_numbers(equation, working, dialect),
-    ]
+    forms = [printing.equation_in_symbols(equation, dialect), printing.equation_in_numbers(equation, working, dialect)]
     return [Maths(forms[0]), Maths(dialect.operator.format("⇒") + forms[1])]
 
 
@@ -184,9 +167,7 @@ def worked_solution(
         try:
             if isinstance(item, Choice):
                 assert part
-                result = Result(
-                    [], label, f"{part.answer}. {part.options[ascii_uppercase.index(part.answer)][1]}"
-                )
+                result = Result([], label, f"{part.answer}. {part.options[ascii_uppercase.index(part.answer)][1]}")
             elif isinstance(item, Equation):
                 result = Result(_equation(item, working, dialect), label)
             else:

@@ -180,14 +180,10 @@ class Viewer:
     def solved(self, problem: Problem, own_line: Point | None = None) -> ProblemView:
         working, assignment = problem.working(), self._assignment
         view = self._statement(problem, working)
-        phrases, picture = (
-            assignment.bank.entry(problem.kind).phrases,
-            plot(problem, working, own_line=own_line),
-        )
+        phrases, picture = (assignment.bank.entry(problem.kind).phrases, plot(problem, working, own_line=own_line))
         return view._replace(
             parts=[
-                shown._replace(answer=answer_text(part))
-                for shown, part in zip(view.parts, problem.parts, strict=True)
+                shown._replace(answer=answer_text(part)) for shown, part in zip(view.parts, problem.parts, strict=True)
             ],
             steps=worked_solution(problem, working, phrases, assignment.policy.precision, self._dialect),
             plot=picture,
@@ -200,9 +196,7 @@ class Viewer:
         view = self.solved(problem, _own_line(problem, marks)) if solutions else self.question(problem)
         phrases = self._assignment.bank.entry(problem.kind).phrases
         parts = [
-            shown._replace(
-                mark=mark_view(mark, part, phrases, not solutions, (comments or {}).get(part.label, ""))
-            )
+            shown._replace(mark=mark_view(mark, part, phrases, not solutions, (comments or {}).get(part.label, "")))
             for shown, part, mark in zip(view.parts, problem.parts, marks, strict=True)
         ]
         return view._replace(parts=parts, grid=None)
@@ -228,12 +222,8 @@ class Viewer:
             asked = method.named[part.quantity]
             has_symbol = not isinstance(asked, Line | Choice)
             lead = printing.symbol(f"{asked.symbol} =", dialect) if has_symbol else ""  # type: ignore[union-attr]
-            options = [
-                (letter, words) for letter, (_, words) in zip(ascii_uppercase, part.options, strict=False)
-            ]
-            parts.append(
-                PartView(part.label, part.prompt, part.points, Maths(lead), isinstance(asked, Line), options)
-            )
+            options = [(letter, words) for letter, (_, words) in zip(ascii_uppercase, part.options, strict=False)]
+            parts.append(PartView(part.label, part.prompt, part.points, Maths(lead), isinstance(asked, Line), options))
         return ProblemView(
             problem.number,
             problem.text,
@@ -256,10 +246,7 @@ class Viewer:
         if length <= across:
             return [rows]
         across = -(-length // -(-length // across))  # tables of even length
-        return [
-            [row._replace(cells=row.cells[at : at + across]) for row in rows]
-            for at in range(0, length, across)
-        ]
+        return [[row._replace(cells=row.cells[at : at + across]) for row in rows] for at in range(0, length, across)]
 
 
 def _paper(paper: Paper, problems: list[ProblemView]) -> PaperView:

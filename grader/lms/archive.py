@@ -16,7 +16,5 @@ def zipped(files: Mapping[str, bytes], executable: Collection[str] = ()) -> byte
             member = zipfile.ZipInfo(name)
             member.create_system = _UNIX
             member.external_attr = (stat.S_IFREG | (0o755 if name in executable else 0o644)) << 16
-            archive.writestr(
-                member, content, zipfile.ZIP_STORED if name.endswith(".png") else zipfile.ZIP_DEFLATED
-            )
+            archive.writestr(member, content, zipfile.ZIP_STORED if name.endswith(".png") else zipfile.ZIP_DEFLATED)
     return output.getvalue()

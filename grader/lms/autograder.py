@@ -20,9 +20,7 @@ from grader.tables.reading import Upload, decoded, heading
 
 _MAX_BYTES = 100_000
 _TEXT_FILES = ("", ".txt", ".csv", ".tsv", ".md", ".toml")
-_LINE = re.compile(
-    r'[-* "]*((?:q|part )?\(?\d{1,2}[. ]?\(?[a-z]\)?)"?(?:\s*[=:,;.]|\s|$)\s*(.*)', re.IGNORECASE
-)
+_LINE = re.compile(r'[-* "]*((?:q|part )?\(?\d{1,2}[. ]?\(?[a-z]\)?)"?(?:\s*[=:,;.]|\s|$)\s*(.*)', re.IGNORECASE)
 _ID_LINE = re.compile(r"^\W*id\s*[=:,;]\s*(\d+)\s*$", re.IGNORECASE | re.MULTILINE)
 _HOW = "Upload a plain text file with a line for each part, such as:\n1a = 23/38\n1b = y = 0.61x + 0.26"
 
@@ -57,11 +55,7 @@ def _paper(assignment: Assignment, users: Sequence[Mapping[str, Any]], texts: Ma
     if copy := next((paper for paper in copies if [paper.student.id] == claimed), None):
         return copy
     who = ", ".join(str(user.get("email")) for user in users)
-    advice = (
-        "Start your file with the ID on your sheet, such as:  id = 7"
-        if copies
-        else "Please tell your teacher."
-    )
+    advice = "Start your file with the ID on your sheet, such as:  id = 7" if copies else "Please tell your teacher."
     raise InputError(f"No paper was found for {who}. {advice}")
 
 

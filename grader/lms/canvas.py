@@ -32,9 +32,7 @@ class Item(NamedTuple):
 
 def _item(bank: QuestionBank, variant: Variant, gap: Gap, solution: str) -> Item | None:
     """None if the answer needs more decimal places than Canvas keeps."""
-    text = bank.publisher.page(
-        "lms/question.html", problem=variant.view, lms_rule=bank.rule, gaps=[gap], marker=""
-    )
+    text = bank.publisher.page("lms/question.html", problem=variant.view, lms_rule=bank.rule, gaps=[gap], marker="")
     key, policy = exact.parse(variant.problem.keys[gap.quantity.name].value), bank.assignment.policy
     if gap.part.options:
         return Item(text, solution, [(place, plain(words)) for place, words in gap.part.options], int(key))
@@ -46,11 +44,7 @@ def _item(bank: QuestionBank, variant: Variant, gap: Gap, solution: str) -> Item
     right = right_intervals(variant.problem, gap.quantity, variant.working, policy)
     ranges = tuple((decimal(one.low), decimal(one.high)) for one in right)
     return Item(
-        text,
-        solution,
-        [],
-        key=(decimal(shown), decimal(shown - margin), decimal(shown + margin)),
-        ranges=ranges,
+        text, solution, [], key=(decimal(shown), decimal(shown - margin), decimal(shown + margin)), ranges=ranges
     )
 
 
@@ -61,15 +55,10 @@ def _groups(bank: QuestionBank) -> Iterator[tuple[str, float, list[Item]]]:
             source = variant.picture and f"%24IMS-CC-FILEBASE%24/images/{variant.picture}"
             solutions.append(bank.publisher.page("lms/solution.html", problem=variant.view, picture=source))
         for place, gap in enumerate(variants[0].gaps):
-            made = (
-                _item(bank, v, v.gaps[place], solution)
-                for v, solution in zip(variants, solutions, strict=True)
-            )
+            made = (_item(bank, v, v.gaps[place], solution) for v, solution in zip(variants, solutions, strict=True))
             items, title = list(filter(None, made)), f"{name}: {gap.quantity.name}"
             if not items:
-                raise InputError(
-                    f"'{title}' needs more than the {_ENTRY_PLACES} decimal places that Canvas keeps."
-                )
+                raise InputError(f"'{title}' needs more than the {_ENTRY_PLACES} decimal places that Canvas keeps.")
             if len(items) < len(variants):
                 bank.notes.append(
                     f"'{title}' has {len(items)} variants: the others need more decimals than Canvas keeps."
@@ -88,12 +77,6 @@ def qti_package(bank: QuestionBank) -> bytes:
         "pictures": list(pictures),
         "points": tidy_score(sum(g[1] for g in groups)),
     }
-    names = {
-        "imsmanifest.xml": "manifest",
-        f"{quiz}/assessment_meta.xml": "meta",
-        f"{quiz}/{quiz}.xml": "quiz",
-    }
-    pages = {
-        path: bank.publisher.page(f"lms/canvas-{name}.xml", **values).encode() for path, name in names.items()
-    }
+    names = {"imsmanifest.xml": "manifest", f"{quiz}/assessment_meta.xml": "meta", f"{quiz}/{quiz}.xml": "quiz"}
+    pages = {path: bank.publisher.page(f"lms/canvas-{name}.xml", **values).encode() for path, name in names.items()}
     return zipped(pages | pictures)

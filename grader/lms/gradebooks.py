@@ -1,6 +1,7 @@
 """Fills marks into an LMS's own gradebook export."""
 
 import re
+import unicodedata
 from collections import Counter
 from fractions import Fraction
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from grader.classroom.roster import Columns, Directory, header_score
 from grader.errors import InputError, located, unknown
 from grader.marking.feedback import explain
 from grader.maths import exact
+from grader.problems.settings import number
 from grader.problems.wording import plain
 from grader.tables.editing import with_cells
 from grader.tables.reading import Row, Table, Upload, heading, read_tables
@@ -37,12 +39,7 @@ _LAYOUTS = (
         r"(?P<name>.*?)(?: \[[^\d\]]*(?P<most>\d[\d.,]*)?[^\]]*\])? ?\|\s*\d+",
         "In Blackboard, open the Grade Center or Gradebook and choose Upload.",
     ),
-    Layout(
-        "Canvas",
-        r"SIS (?:User|Login) ID|.* \(\d+\)",
-        r"(?P<name>.*) \(\d+\)",
-        "In Canvas, open Grades > Import.",
-    ),
+    Layout("Canvas", r"SIS (?:User|Login) ID|.* \(\d+\)", r"(?P<name>.*) \(\d+\)", "In Canvas, open Grades > Import."),
     Layout(
         "Moodle grading worksheet",
         r"Grade can be changed|Maximum [gG]rade|Last modified \(grade\)",
@@ -69,37 +66,32 @@ class Filled(NamedTuple):
     left: dict[str, list[str]]  # a description, and the people that it applies to
 
 
-def _number(text: str | None) -> Fraction | None:
-    return Fraction(text.replace(",", ".")) if text and re.fullmatch(r"\d+(?:[.,]\d+)?", text) else None
+def _maximum(text: str | None) -> Fraction | None:
+    if not text:
+        return None
+    with located("the column's maximum"):
+        return Fraction(number(text))
 
 
 def _column(headings: list[str], layout: Layout, wanted: str) -> tuple[int, Fraction | None]:
     """The column with this plain name, and any maximum that its heading states."""
     matches = {place: m for place, title in enumerate(headings) if (m := re.fullmatch(layout.column, title))}
-    names = {
-        place: (m["name"], m["name"].partition(": ")[2], headings[place]) for place, m in matches.items()
-    }
-    found = [
-        place for place, own in names.items() if wanted.strip().casefold() in (n.casefold() for n in own if n)
-    ]
+    names = {place: (m["name"], m["name"].partition(": ")[2], headings[place]) for place, m in matches.items()}
+    found = [place for place, own in names.items() if wanted.strip().casefold() in (n.casefold() for n in own if n)]
     if layout.name == "Moodle grading worksheet":  # it is about one assignment, whatever that is called
         found = list(matches)
-    found = found or [
-        place for place, title in enumerate(headings) if title.casefold() == wanted.strip().casefold()
-    ]
+    found = found or [place for place, title in enumerate(headings) if title.casefold() == wanted.strip().casefold()]
     found = [place for place in found if not headings[place].endswith("(Percentage)")] or found
     if not found:
         if not names:
-            raise InputError(
-                f"there is no column '{wanted}'. Create the assignment in your LMS, then export again."
-            )
+            raise InputError(f"there is no column '{wanted}'. Create the assignment in your LMS, then export again.")
         raise unknown("column", wanted, [own[0] for own in names.values()])
     if len(found) > 1:
         raise InputError(
             f"'{wanted}' could be {' or '.join(repr(headings[p]) for p in found)}. Give the whole heading."
         )
     most = matches[found[0]].groupdict().get("most") if found[0] in matches else None
-    return found[0], Fraction(100) if headings[found[0]].endswith("(Percentage)") else _number(most)
+    return found[0], Fraction(100) if headings[found[0]].endswith("(Percentage)") else _maximum(most)
 
 
 def _student_of(
@@ -127,9 +119,7 @@ def _feedback(assignment: Assignment, student: StudentMarks) -> str:
         if ruling and ruling.comment:
             remarks.append(f"{part.label}: {ruling.comment}")
         elif mark.score < part.points:
-            remarks.append(
-                f"{part.label}: {plain(explain(mark, assignment.bank.entry(problem.kind).phrases))}"
-            )
+            remarks.append(f"{part.label}: {plain(explain(mark, assignment.bank.entry(problem.kind).phrases))}")
     return inert(" ".join(remarks).replace("<", "‹").replace(">", "›"))  # Moodle shows it as HTML
 
 
@@ -146,18 +136,11 @@ def fill_gradebook(
 
 
 def _fill(
-    assignment: Assignment,
-    marks: ClassMarks,
-    export: Upload,
-    table: Table,
-    wanted: str,
-    out_of: Fraction | None,
+    assignment: Assignment, marks: ClassMarks, export: Upload, table: Table, wanted: str, out_of: Fraction | None
 ) -> Filled:
     assert table.layout
-    headings = [cell.strip() for cell in table.header.cells]
-    layout = next(
-        (one for one in _LAYOUTS if any(re.fullmatch(one.sign, title) for title in headings)), _OTHER
-    )
+    headings = [unicodedata.normalize("NFKC", cell).strip() for cell in table.header.cells]
+    layout = next((one for one in _LAYOUTS if any(re.fullmatch(one.sign, title) for title in headings)), _OTHER)
     place, most = _column(headings, layout, wanted)
     columns, words = Columns(headings), [heading(title) for title in headings]
     if place in columns.known:
@@ -168,7 +151,7 @@ def _fill(
 
     rows = [row for row in table.rows if not columns.is_placeholder(row)]
     most = most or next(
-        (_number(row.get(place)) for row in table.rows if heading(row.get(0)) == "points possible"), None
+        (_maximum(row.get(place)) for row in table.rows if "points possible" in map(heading, row.cells)), None
     )
     feedback_place = at("feedback comments", heading(re.sub(r"\(\w+\)$", "(Feedback)", headings[place])))
     numbers = Counter(
@@ -179,8 +162,7 @@ def _fill(
     directory, by_id = Directory(assignment.students), {s.paper.student.id: s for s in marks.students}
     names = {student.id: student.name for student in assignment.students}
     owners = [
-        _student_of(row, columns, at("id") if layout.name == "Canvas" else None, directory, names)
-        for row in rows
+        _student_of(row, columns, at("id") if layout.name == "Canvas" else None, directory, names) for row in rows
     ]
     times_listed = Counter(owners)
     edits: dict[tuple[int, int], str] = {}
@@ -200,10 +182,8 @@ def _fill(
         elif student.score is None:
             left.setdefault("Absent, so left as they were", []).append(who)
         else:
-            scale = out_of or most or _number(row.get(at("maximum grade")))
-            score = Fraction(str(student.score)) * (
-                scale / Fraction(str(student.paper.points)) if scale else 1
-            )
+            scale = out_of or most or _maximum(row.get(at("maximum grade")))
+            score = Fraction(str(student.score)) * (scale / Fraction(str(student.paper.points)) if scale else 1)
             edits[row.number, place] = exact.text(exact.rounded(score, 2)).replace(".", point)
             if feedback_place is not None and feedback_place != place and not row.get(feedback_place):
                 edits[row.number, feedback_place] = _feedback(assignment, student)
@@ -217,9 +197,7 @@ def _fill(
     ]:
         left["Still awaiting review, so the mark may change"] = list(dict.fromkeys(awaiting))
     if not any(owners):
-        raise InputError(
-            "none of its students is on these papers. They are matched by id, email or username."
-        )
+        raise InputError("none of its students is on these papers. They are matched by id, email or username.")
     return Filled(
         with_cells(export.content, table.layout, edits),
         layout,

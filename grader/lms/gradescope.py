@@ -33,11 +33,7 @@ def _code() -> Iterator[tuple[str, bytes]]:
     for name in _LIBRARIES:
         for library in islice(metadata.distributions(name=name), 1):
             for file in library.files or ():
-                if (
-                    file.parts[0] != ".."
-                    and file.suffix not in (".pyc", ".so", ".pyd")
-                    and file.name != "RECORD"
-                ):
+                if file.parts[0] != ".." and file.suffix not in (".pyc", ".so", ".pyd") and file.name != "RECORD":
                     yield file.as_posix(), file.read_binary()
 
 

@@ -44,22 +44,18 @@ def _accepted(values: Iterable[Exact], precision: Precision) -> list[tuple[Exact
         reaches_edge[count, places] = finer == 10 * abs(count) + 5 or reaches_edge.get((count, places), False)
         if finer == 10 * abs(count) - 5 and exact.rounded(value, places + 1) == value:
             ties.add(exact.shifted(count - (1 if count > 0 else -1), -places))
-    spans: list[tuple[Exact, Exact, Exact]] = [
-        (tie, tie, 0) for tie in ties
-    ]  # the nearer neighbour passes too
+    spans: list[tuple[Exact, Exact, Exact]] = [(tie, tie, 0) for tie in ties]  # the nearer neighbour passes too
     for (count, places), at_edge in reaches_edge.items():
         # The end further from zero belongs to the next rounding, unless a value rounds to that very end.
         outer = 50 if at_edge else 49
         low, high = 100 * count - (50 if count > 0 else outer), 100 * count + (50 if count < 0 else outer)
-        spans.append(
-            (exact.shifted(low, -places - 2), exact.shifted(high, -places - 2), exact.shifted(1, -places - 2))
-        )
+        spans.append((exact.shifted(low, -places - 2), exact.shifted(high, -places - 2), exact.shifted(1, -places - 2)))
     merged: list[tuple[Exact, Exact]] = []
-    for low, high, gap in sorted(spans):
-        if merged and low - merged[-1][1] <= gap:
-            merged[-1] = merged[-1][0], max(high, merged[-1][1])
+    for start, end, gap in sorted(spans):
+        if merged and start - merged[-1][1] <= gap:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
         else:
-            merged.append((low, high))
+            merged.append((start, end))
     return merged
 
 
@@ -70,9 +66,7 @@ def right_intervals(problem: Problem, quantity: Quantity, working: Working, poli
     if key.slack:
         values += (route.value for route in routes.early_routes(quantity.formulas, working, policy.precision))
     spans = _accepted(values, policy.precision)
-    return sorted(
-        (Interval(*span, CORRECT) for span in spans), key=lambda i: not i.low <= values[0] <= i.high
-    )
+    return sorted((Interval(*span, CORRECT) for span in spans), key=lambda i: not i.low <= values[0] <= i.high)
 
 
 def _coarse_values(value: Exact, precision: Precision) -> Iterator[Exact]:

@@ -80,16 +80,10 @@ def _weights(gaps: list[Gap]) -> list[int]:
 def _question(bank: QuestionBank, variant: Variant) -> dict[str, object]:
     phrases, policy = bank.assignment.bank.entry(variant.problem.kind).phrases, bank.assignment.policy
     values = {"problem": variant.view, "lms_rule": bank.rule, "gaps": variant.gaps, "marker": _GAP_MARKER}
-    text, *after_gaps = (
-        bank.publisher.page("lms/question.html", **values).translate(_TEXT_SYNTAX).split(_GAP_MARKER)
-    )
+    text, *after_gaps = bank.publisher.page("lms/question.html", **values).translate(_TEXT_SYNTAX).split(_GAP_MARKER)
     weights = _weights(variant.gaps)
     for gap, weight, after in zip(variant.gaps, weights, after_gaps, strict=True):
-        body = (
-            _multichoice(variant, gap, phrases)
-            if gap.part.options
-            else _numerical(variant, gap, policy, phrases)
-        )
+        body = _multichoice(variant, gap, phrases) if gap.part.options else _numerical(variant, gap, policy, phrases)
         text += f"{{{weight}:{body}}}{after}"
     picture = f"@@PLUGINFILE@@/{variant.picture}" if variant.picture else ""
     return {

@@ -16,13 +16,9 @@ class Package(NamedTuple):
     advice: str
 
 
-def question_package(
-    target: str, spec: Spec, variants: int, seed: str | None, progress: Progress = quietly
-) -> Package:
+def question_package(target: str, spec: Spec, variants: int, seed: str | None, progress: Progress = quietly) -> Package:
     """Fresh variants of each problem, for Moodle or Canvas."""
-    write, advice = (
-        (moodle.moodle_xml, moodle.ADVICE) if target == "moodle" else (canvas.qti_package, canvas.ADVICE)
-    )
+    write, advice = (moodle.moodle_xml, moodle.ADVICE) if target == "moodle" else (canvas.qti_package, canvas.ADVICE)
     bank = QuestionBank(spec, variants, seed, progress)
     return Package(write(bank), "\n".join([advice, *bank.notes]))
 

@@ -52,24 +52,18 @@ class QuestionBank:
 
     def __init__(self, spec: Spec, count: int, seed: str | None, progress: Progress) -> None:
         if not 1 <= count <= MAX_VARIANTS or count * len(spec.recipes) > MAX_QUESTIONS:
-            raise InputError(
-                f"the limit is 1 to {MAX_VARIANTS:,} variants, and {MAX_QUESTIONS:,} questions in all."
-            )
+            raise InputError(f"the limit is 1 to {MAX_VARIANTS:,} variants, and {MAX_QUESTIONS:,} questions in all.")
         self.notes: list[str] = []
         if spec.policy.precision.is_exact:
             spec = spec._replace(policy=spec.policy._replace(precision=Precision()))
-            self.notes.append(
-                "A decimal cannot always be exact, so these questions use the default precision."
-            )
+            self.notes.append("A decimal cannot always be exact, so these questions use the default precision.")
         self._spec, self._count, self._progress = spec, count, progress
         self._painter = ThreadPoolExecutor(1)  # plots are painted while the questions are written
         self._pictures: list[Future[dict[str, bytes]]] = []
         self.assignment: Assignment = new_assignment(spec, seed)
         self.publisher = Publisher(self.assignment)
         wording = spec.bank.wording
-        self.rule = (
-            f"{wording['sheet']['decimals-only']} {precision_rule(spec.policy, wording, decimals_only=True)}"
-        )
+        self.rule = f"{wording['sheet']['decimals-only']} {precision_rule(spec.policy, wording, decimals_only=True)}"
 
     def problems(self) -> Iterator[tuple[str, list[Variant]]]:
         """Each problem's name and variants. The teacher's own data has one variant."""
@@ -81,9 +75,7 @@ class QuestionBank:
             problems = [setter.problem(number, "variant", place) for place in places]
             views = list(map(viewer.solved, problems))
             drawings = [renderer.svg(view.plot) if view.plot else "" for view in views]
-            names = [
-                drawing and f"{hashlib.sha256(drawing.encode()).hexdigest()[:16]}.png" for drawing in drawings
-            ]
+            names = [drawing and f"{hashlib.sha256(drawing.encode()).hexdigest()[:16]}.png" for drawing in drawings]
             wanted = {name: drawing for name, drawing in zip(names, drawings, strict=True) if name}
             self._pictures.append(self._painter.submit(_painted, wanted))
             variants = [
@@ -91,9 +83,7 @@ class QuestionBank:
                 for problem, view, name in zip(problems, views, names, strict=True)
             ]
             if not variants[0].gaps:
-                raise InputError(
-                    f"{recipe.place}: an LMS cannot mark any of its parts. Ask for a number or a line."
-                )
+                raise InputError(f"{recipe.place}: an LMS cannot mark any of its parts. Ask for a number or a line.")
             yield f"{number:02} {assignment.bank.entry(recipe.kind).title}", variants
 
     def pictures(self) -> dict[str, bytes]:

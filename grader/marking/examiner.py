@@ -1,14 +1,13 @@
 """Judges one value at a time, remembering what the student has written so far."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from itertools import islice, product
 from typing import NamedTuple
 
 from grader.marking import slips
-from grader.marking.keys import precision_for
+from grader.marking.keys import follows_a_result, precision_for
 from grader.marking.policy import CORRECT, FOLLOW_THROUGH, IMPRECISE, INCORRECT, Policy
-from grader.marking.routes import Route, route_to
+from grader.marking.routes import Route, route_to, usual_route_to
 from grader.marking.slips import BILLION, Attempt, Foresight, Slip
 from grader.maths import exact
 from grader.maths.exact import Exact
@@ -34,6 +33,19 @@ class _Answer(NamedTuple):
     typed: Number
     key: Exact
     finding: Finding
+
+
+class _Option(NamedTuple):
+    """A value with which the student may have carried on. None works it out again, unrounded."""
+
+    value: Exact | None
+    is_faithful: bool  # as opposed to the right value after a wrong answer, which a typing slip explains
+
+
+class _OwnWorking(NamedTuple):
+    status: str
+    working: Working
+    is_faithful: bool
 
 
 class Examiner:
@@ -85,15 +97,14 @@ class Examiner:
             return Finding(CORRECT, route.value, carried=route.carried)
 
         own_workings = []
-        for status, working in self._own_workings(quantity, precision) if self._answers else ():
-            if route := self._reached(quantity, typed, working, precision):
-                return Finding(status, route.value, carried=route.carried)
-            own_workings.append(working)
-        if precision.is_coarse(typed, key):
-            return Finding(IMPRECISE, key)
-        for working in own_workings:
-            if precision.is_coarse(typed, working[quantity]):
-                return Finding(IMPRECISE, working[quantity])
+        for own in self._own_workings(quantity) if self._answers else ():
+            if route := self._reached(quantity, typed, own, precision):
+                return Finding(own.status, route.value, carried=route.carried)
+            if own.is_faithful:
+                own_workings.append(own.working)
+        for value in (key, *(working[quantity] for working in own_workings)):
+            if precision.is_coarse(typed, value):
+                return Finding(IMPRECISE, value)
         return self._diagnosis(quantity, typed, key, precision, own_workings[:2])
 
     def _is_within_slack(self, quantity: Quantity, typed: Number, key: Exact, precision: Precision) -> bool:
@@ -105,34 +116,29 @@ class Examiner:
         reach = slack + 10 ** max(0, 9 - min(precision.places(key), precision.places(typed.value)))
         return bool(abs(top * key_bottom - key_top * bottom) * BILLION <= reach * bottom * key_bottom)
 
-    def _own_workings(self, quantity: Quantity, precision: Precision) -> Iterator[tuple[str, Working]]:
+    def _own_workings(self, quantity: Quantity) -> Iterator[_OwnWorking]:
         """The working redone from the student's earlier answers, in each way that they may have."""
         earlier = [a for a in self._answers if a.quantity is quantity or a.quantity in quantity.ancestors]
-        beliefs = [pins for answer in self._answers for pins in self._beliefs(answer)]
+        beliefs = [pins for answer in self._answers if answer.finding.slips for pins in self._beliefs(answer)]
         is_wrong = bool(beliefs) or any(answer.finding.status != CORRECT for answer in earlier)
-        if not is_wrong and (not self._policy.accepts_early_rounding or all(_is_plain(a) for a in earlier)):
+        if not is_wrong and (not self._policy.accepts_early_rounding or all(map(_is_plain, earlier))):
             return
-        options: dict[Quantity, dict[Exact | None, None]] = {}  # None works it out again, unrounded
-        for answer in earlier:
-            values: list[Exact | None] = [answer.typed.value, answer.finding.value, answer.key]
-            if answer.finding.status == FOLLOW_THROUGH:
-                values.insert(1, None)
-            if answer.quantity.zero_removes_work and not answer.typed.value:
-                values = [answer.key]
-            options[answer.quantity] = dict.fromkeys(values) | options.get(answer.quantity, {})
         status = FOLLOW_THROUGH if is_wrong else CORRECT
-        for value in options.pop(quantity, ()):  # a line that repeats an earlier part
-            if value is not None:
-                yield status, self.working.pinned({quantity: value})
+        options: dict[Quantity, list[_Option]] = {}
+        for answer in earlier:
+            options[answer.quantity] = list(dict.fromkeys([*_options(answer), *options.get(answer.quantity, ())]))
+        for value, is_faithful in options.pop(quantity, ()):  # a line that repeats an earlier part
+            if value is not None and is_faithful:
+                yield _OwnWorking(status, self.working.pinned({quantity: value}), True)
         for belief in (*beliefs, {}):
             for chosen in islice(product(*options.values()), _MOST_WORKINGS):
-                pins = {q: value for q, value in zip(options, chosen, strict=True) if value is not None}
+                pins = {q: value for q, (value, _) in zip(options, chosen, strict=True) if value is not None}
                 working = self.working.pinned({**belief, **pins})
                 try:
                     working[quantity]
                 except ArithmeticError:  # the earlier answer leaves nothing to work out
                     continue
-                yield status, working
+                yield _OwnWorking(status, working, all(option.is_faithful for option in chosen))
 
     def _beliefs(self, answer: _Answer) -> Iterator[dict[Quantity, Value]]:
         """What a diagnosed mistake did to the quantities that the student did not type."""
@@ -142,21 +148,20 @@ class Examiner:
                 if attempt and not any(q.zero_removes_work and not v for q, v in attempt.pins.items()):
                     yield attempt.pins
 
-    def _reached(
-        self, quantity: Quantity, typed: Number, working: Working, precision: Precision
-    ) -> Route | None:
+    def _reached(self, quantity: Quantity, typed: Number, own: _OwnWorking, precision: Precision) -> Route | None:
+        working = own.working
         formulas = (quantity,) if quantity in working.pins else quantity.formulas
         for formula in formulas:
-            with suppress(ArithmeticError):
+            try:
                 if precision.accepts(typed, value := formula.evaluate(working)):
                     return Route(value, {})
-        if (
-            quantity in working.pins
-            or isinstance(quantity, Choice)
-            or not self._policy.accepts_early_rounding
-        ):
+            except ArithmeticError:
+                continue
+        if quantity in working.pins or isinstance(quantity, Choice) or not self._policy.accepts_early_rounding:
             return None
-        return route_to(typed, formulas, working, precision)
+        if own.is_faithful:
+            return route_to(typed, formulas, working, precision)
+        return usual_route_to(typed, formulas, working, precision) if follows_a_result(quantity) else None
 
     def _diagnosis(
         self, quantity: Quantity, typed: Number, key: Exact, precision: Precision, own_workings: list[Working]
@@ -171,7 +176,7 @@ class Examiner:
             foresight = Foresight(self._problem.method, self.working)
             attempts = ((slip, foresight.attempt(quantity, slip)) for slip, drifts in nearby if drifts)
             matches = [
-                slip for slip, attempt in attempts if attempt and self._leads_to(typed, attempt, precision)
+                slip for slip, attempt in attempts if attempt and self._leads_to(typed, attempt, precision, finer=True)
             ]
         if matches:
             return _mistaken(matches)
@@ -183,14 +188,25 @@ class Examiner:
             answered = frozenset(answer.quantity for answer in self._answers)
             for slip, attempt in Foresight(self._problem.method, working).slips(quantity, answered):
                 if precision.accepts(typed, slip.value) or (
-                    slip.origin == quantity.name and self._leads_to(typed, attempt, precision)
+                    slip.origin == quantity.name
+                    and follows_a_result(quantity)
+                    and self._leads_to(typed, attempt, precision)
                 ):
                     return _mistaken([slip])
         return Finding(INCORRECT, typed.value)
 
-    def _leads_to(self, typed: Number, attempt: Attempt, precision: Precision) -> bool:
+    def _leads_to(self, typed: Number, attempt: Attempt, precision: Precision, finer: bool = False) -> bool:
         early = self._policy.accepts_early_rounding
-        return early and route_to(typed, [attempt.formula], attempt.working, precision) is not None
+        return early and usual_route_to(typed, [attempt.formula], attempt.working, precision, finer) is not None
+
+
+def _options(answer: _Answer) -> list[_Option]:
+    status = answer.finding.status
+    right = _Option(answer.key, status == CORRECT)
+    if answer.quantity.zero_removes_work and not answer.typed.value:
+        return [right]
+    redone = [_Option(None, True)] if status == FOLLOW_THROUGH else []
+    return [_Option(answer.typed.value, True), *redone, _Option(answer.finding.value, True), right]
 
 
 def _is_plain(answer: _Answer) -> bool:

@@ -10,8 +10,7 @@ def precision_rule(policy: Policy, phrases: Phrases, decimals_only: bool = False
     decimals, figures = policy.precision
     rule = ("exact", "figures", "decimals", "both")[2 * (decimals is not None) + (figures is not None)]
     sentence = fill(
-        phrases["precision"][f"decimal-{rule}" if decimals_only else rule],
-        {"decimals": decimals, "figures": figures},
+        phrases["precision"][f"decimal-{rule}" if decimals_only else rule], {"decimals": decimals, "figures": figures}
     )
     is_strict = not policy.early_rounding and rule != "exact"
     return f"{sentence} {phrases['precision']['no-early-rounding']}" if is_strict else sentence

@@ -28,9 +28,7 @@ def precision_for(value: Exact, policy: Policy) -> Precision:
 
 
 @cache
-def marked_quantities(
-    method: Method, ask: tuple[str, ...]
-) -> tuple[tuple[Quantity, ...], frozenset[Quantity]]:
+def marked_quantities(method: Method, ask: tuple[str, ...]) -> tuple[tuple[Quantity, ...], frozenset[Quantity]]:
     """The quantities that need a key, and those whose own mistakes are caught where they are typed."""
     asked = [method.named[name] for name in ask]
     keyed = tuple(dict.fromkeys(quantity for part in asked for quantity in components(part)))
@@ -77,22 +75,18 @@ def work_out_keys(
 
     keys = {}
     for quantity, precision, slack, foreseen in found:
-        can_drift = policy.accepts_early_rounding and _follows_a_result(quantity)
-        drifts = [
-            (slip, slips.drift(slip, attempt, precision) if can_drift else 0) for slip, attempt in foreseen
-        ]
-        keys[quantity.name] = Key(
-            str(working[quantity]), slips.billionths(slack), slips.pack(drifts, precision)
-        )
+        can_drift = policy.accepts_early_rounding and follows_a_result(quantity)
+        drifts = [(slip, slips.drift(slip, attempt, precision) if can_drift else 0) for slip, attempt in foreseen]
+        keys[quantity.name] = Key(str(working[quantity]), slips.billionths(slack), slips.pack(drifts, precision))
     return keys
 
 
 @cache
-def _follows_a_result(quantity: Quantity) -> bool:
+def follows_a_result(quantity: Quantity) -> bool:
     """Whether the taught way to this quantity passes through anything that a student would round."""
     return quantity.formula is not None and any(
         parent.may_be_irrational
-        or _follows_a_result(parent)
+        or follows_a_result(parent)
         or not (parent.is_column or parent.totalled or parent.never_rounded)
         for parent in quantity.formula.uses
     )
@@ -104,9 +98,7 @@ def _check_distinct(
     """A slip must earn nothing, and must not look like one of the quantity's own with another name."""
     places, slip_places = precision.places(value), precision.places(slip.value)
     units = exact.units(slip.value, slip_places)
-    gap = abs(
-        (units if places == slip_places else exact.units(slip.value, places)) - exact.units(value, places)
-    )
+    gap = abs((units if places == slip_places else exact.units(slip.value, places)) - exact.units(value, places))
     if gap <= 1 or (units % 10 == 0 and gap < 10**places) or not precision.decimals:
         rounded = exact.shifted(units, -slip_places)
         typed = Number(rounded, exact.decimal_places(rounded) or 0)  # with its trailing zeros dropped

@@ -57,9 +57,7 @@ def mark_problem(problem: Problem, typed: Mapping[str, str], policy: Policy) -> 
         if status in (BLANK, UNREADABLE):
             for quantity in components(asked):
                 examiner.skip(quantity)
-        marks[part.label] = Mark(
-            part.label, text, read_as, status, part.points * policy.credit(status), mistake, notes
-        )
+        marks[part.label] = Mark(part.label, text, read_as, status, part.points * policy.credit(status), mistake, notes)
     return [marks[part.label] for part in parts]
 
 
@@ -83,9 +81,7 @@ def echo(problem: Problem, part: Part, typed: str) -> Mark:
     return Mark(part.label, typed, " | ".join(dict.fromkeys(readings)), "", 0)
 
 
-def _verdict(
-    examiner: Examiner, problem: Problem, part: Part, asked: Askable, text: str, policy: Policy
-) -> _Verdict:
+def _verdict(examiner: Examiner, problem: Problem, part: Part, asked: Askable, text: str, policy: Policy) -> _Verdict:
     if text in _NO_ANSWER:
         return _Verdict("", BLANK)
     try:
@@ -120,9 +116,7 @@ def _meant(examiner: Examiner, quantity: Quantity, reading: Reading) -> tuple[Nu
     number = number or by_nearness[0]
     if reading.doubt == "date":
         return number, [Note("from-date", str(number))]
-    is_far_apart = any(
-        abs(exact.magnitude(other.value) - exact.magnitude(number.value)) > 1 for other in by_nearness
-    )
+    is_far_apart = any(abs(exact.magnitude(other.value) - exact.magnitude(number.value)) > 1 for other in by_nearness)
     return number, [Note("two-readings", str(number))] if is_far_apart else []
 
 
@@ -156,9 +150,7 @@ def _line(examiner: Examiner, line: Line, readings: tuple[TypedLine, ...], polic
         keys = examiner.key(line.slope), examiner.key(line.intercept)
         typed = min(
             readings,
-            key=lambda one: (
-                exact.absolute(one.slope.value - keys[0]) + exact.absolute(one.intercept.value - keys[1])
-            ),
+            key=lambda one: exact.absolute(one.slope.value - keys[0]) + exact.absolute(one.intercept.value - keys[1]),
         )
     slope = examiner.judge(line.slope, typed.slope)
     if typed.point and _passes_through(examiner, line, typed.point, policy):
@@ -168,9 +160,7 @@ def _line(examiner: Examiner, line: Line, readings: tuple[TypedLine, ...], polic
     worst = intercept if _BEST_FIRST.index(intercept.status) > _BEST_FIRST.index(slope.status) else slope
     notes = _rounding_notes(slope, intercept) if slope.carried or intercept.carried else ()
     if worst.status == INCORRECT:
-        half = (
-            "slope-right" if _earns_marks(slope) else "intercept-right" if intercept.status == CORRECT else ""
-        )
+        half = "slope-right" if _earns_marks(slope) else "intercept-right" if intercept.status == CORRECT else ""
         notes = (Note(half),) if half and line.letters.slope else ()
     mistake = "swapped" if intercept.mistake == "swapped" and slope.status == INCORRECT else worst.mistake
     return _Verdict(_line_text(line, typed), worst.status, mistake, notes)
@@ -192,19 +182,11 @@ def _passes_through(examiner: Examiner, line: Line, point: tuple[Number, Number]
     pairs = [[(y, height)]]
     if line.through:
         pairs.append([(x, working[line.through[0]]), (y, working[line.through[1]])])
-    return any(
-        all(precision_for(value, policy).accepts(typed, value) for typed, value in pair) for pair in pairs
-    )
+    return any(all(precision_for(value, policy).accepts(typed, value) for typed, value in pair) for pair in pairs)
 
 
 def _line_text(line: Line, typed: TypedLine) -> str:
     slope, intercept = str(typed.slope), str(typed.intercept)
     term = {"1": "", "-1": "-"}.get(slope, f"({slope})" if "/" in slope else slope) + line.letters.variable
-    constant = (
-        ""
-        if not typed.intercept.value
-        else f" - {intercept[1:]}"
-        if intercept[0] == "-"
-        else f" + {intercept}"
-    )
+    constant = "" if not typed.intercept.value else f" - {intercept[1:]}" if intercept[0] == "-" else f" + {intercept}"
     return f"{line.letters.response} = {term}{constant}"

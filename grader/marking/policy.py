@@ -26,9 +26,7 @@ class Policy(NamedTuple):
     def credit(self, status: str) -> float:
         if status == CORRECT:
             return 1
-        return (
-            self.follow_through if status == FOLLOW_THROUGH else self.imprecise if status == IMPRECISE else 0
-        )
+        return self.follow_through if status == FOLLOW_THROUGH else self.imprecise if status == IMPRECISE else 0
 
     def to_json(self) -> dict[str, Any]:
         return {**self._asdict(), "precision": self.precision._asdict()}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import product
+from itertools import chain, product
 from math import prod
 from typing import NamedTuple
 
@@ -47,10 +47,7 @@ def _rounded(
         if quantity.formula is None:
             return value
         return tuple(
-            [
-                cell if by_figures and exact.is_decimal(cell) else precision.round(cell, extra)
-                for cell in value
-            ]
+            [cell if by_figures and exact.is_decimal(cell) else precision.round(cell, extra) for cell in value]
         )
     if by_figures and quantity.totalled and total_places is not None:
         return exact.rounded(value, max(total_places, precision.places(value)))
@@ -69,11 +66,7 @@ class RoundedWorking(Working):
 
     def __missing__(self, quantity: Quantity) -> Value:
         formula, unrounded = quantity.formula, self._exact
-        if (
-            formula is None
-            or quantity in unrounded.pins
-            or all(self[q] is unrounded[q] for q in formula.uses)
-        ):
+        if formula is None or quantity in unrounded.pins or all(self[q] is unrounded[q] for q in formula.uses):
             value = unrounded[quantity]
         else:
             value = formula.evaluate(self)
@@ -117,9 +110,7 @@ def _moved(formula: Formula, centre: Value, working: Working, parent: Quantity, 
     finally:
         working[parent] = value
     gap: Exact = (
-        max(abs(a - b) for a, b in zip(moved, centre, strict=True))
-        if formula.is_column
-        else abs(moved - centre)
+        max(abs(a - b) for a, b in zip(moved, centre, strict=True)) if formula.is_column else abs(moved - centre)
     )
     return exact.rounded(gap, 15) if exact.is_approximation(gap) else gap
 
@@ -141,9 +132,7 @@ def _first_few(options: list[list[Value]]) -> list[list[Value]]:
     return options
 
 
-def _routes(
-    formulas: Sequence[Formula], working: Working, precision: Precision, levels: Levels
-) -> Iterator[Route]:
+def _routes(formulas: Sequence[Formula], working: Working, precision: Precision, levels: Levels) -> Iterator[Route]:
     known: dict[Quantity, list[Value]] = {}
     trial = Working(working.givens)
 
@@ -201,22 +190,27 @@ def early_routes(formulas: Sequence[Formula], working: Working, precision: Preci
         yield from _routes(formulas, working, precision, levels)
 
 
-def route_to(
-    typed: Number, formulas: Sequence[Formula], working: Working, precision: Precision
-) -> Route | None:
-    """A route, rounding early, that ends in the typed value."""
-    centres = []
-    for formula in formulas:
-        with suppress(ArithmeticError):
-            centres.append(formula.evaluate(working))
-    reach = slack(formulas, working, precision)
-    if any(
-        abs(typed.value - centre) <= reach + exact.shifted(1, -precision.places(centre)) for centre in centres
-    ):
-        routes = early_routes(formulas, working, precision)
-    else:
-        routes = _all_rounded(formulas, working, precision)
+def _ending_in(typed: Number, routes: Iterable[Route], working: Working, precision: Precision) -> Route | None:
     for value, inputs in routes:
         if precision.accepts(typed, value):
             return Route(value, {q: v for q, v in inputs.items() if not q.is_column and v != working[q]})
     return None
+
+
+def usual_route_to(
+    typed: Number, formulas: Sequence[Formula], working: Working, precision: Precision, finer: bool = False
+) -> Route | None:
+    """The route that rounds every step alike, if it ends in the typed value. This is the quick search."""
+    alike = (route for levels in _PASSES[1:3] if finer for route in _routes(formulas, working, precision, levels))
+    return _ending_in(typed, chain(_all_rounded(formulas, working, precision), alike), working, precision)
+
+
+def route_to(typed: Number, formulas: Sequence[Formula], working: Working, precision: Precision) -> Route | None:
+    """Any route, rounding early, that ends in the typed value."""
+    reach = slack(formulas, working, precision)
+    for formula in formulas:
+        with suppress(ArithmeticError):
+            centre = formula.evaluate(working)
+            if abs(typed.value - centre) <= reach + exact.shifted(1, -precision.places(centre)):
+                return _ending_in(typed, early_routes(formulas, working, precision), working, precision)
+    return usual_route_to(typed, formulas, working, precision)

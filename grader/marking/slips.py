@@ -92,10 +92,7 @@ class Foresight:
                 self._dropped[row] = _without_row(self._method, working, row)
             without, pins = self._dropped[row]
             try:
-                yield (
-                    Slip(DROPPED_POINT, str(row), 0, without[quantity]),
-                    Attempt(quantity.formula, without, pins),
-                )
+                yield (Slip(DROPPED_POINT, str(row), 0, without[quantity]), Attempt(quantity.formula, without, pins))
             except ArithmeticError:
                 continue
 

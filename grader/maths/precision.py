@@ -82,9 +82,7 @@ class Precision(NamedTuple):
         if typed_units == exact.units(value, required):
             return True
         # The lower neighbour at a tie, written with trailing zeros.
-        return exact.shifted(typed_units, -required) == typed.value and is_rounding(
-            typed.value, value, required
-        )
+        return exact.shifted(typed_units, -required) == typed.value and is_rounding(typed.value, value, required)
 
     def is_coarse(self, typed: Number, value: Exact) -> bool:
         """Whether `typed` is the value rounded too coarsely or truncated, with a figure right."""
@@ -98,6 +96,5 @@ class Precision(NamedTuple):
             return typed.value == exact.rounded(value, -first)
         top, bottom = exact.scaled(exact.absolute(value), places)
         return (
-            is_rounding(typed.value, value, places)
-            or exact.absolute(exact.units(typed.value, places)) == top // bottom
+            is_rounding(typed.value, value, places) or exact.absolute(exact.units(typed.value, places)) == top // bottom
         )

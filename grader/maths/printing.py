@@ -120,9 +120,7 @@ def _operation(name: str, pieces: list[Piece], dialect: Dialect) -> Piece:
         return Piece(left.text + sign + _held(right, FRACTION, dialect), SUM)
     if name == "multiply":
         stacked = PRODUCT if dialect.flat else FRACTION
-        leading = (
-            NEGATIVE if left.binding == NEGATIVE and not (dialect.flat and "/" in left.text) else stacked
-        )
+        leading = NEGATIVE if left.binding == NEGATIVE and not (dialect.flat and "/" in left.text) else stacked
         between = dialect.times if right.numeric else dialect.joined
         text = _held(left, leading, dialect) + between + _held(right, stacked, dialect)
         return Piece(text, NEGATIVE if leading == NEGATIVE else PRODUCT, left.numeric)

@@ -55,16 +55,7 @@ class Fit(NamedTuple):
     def askable(self) -> tuple[Askable, ...]:
         sums = (quantity for quantity in self.totals[:5] if quantity.formula)
         spreads = (self.mean_x, self.mean_y, self.s_xy, self.s_xx, self.s_yy)
-        return (
-            *sums,
-            *spreads,
-            *self.normal_equations,
-            self.slope,
-            self.intercept,
-            self.line,
-            self.r,
-            self.r2,
-        )
+        return (*sums, *spreads, *self.normal_equations, self.slope, self.intercept, self.line, self.r, self.r2)
 
     def mistakes_named(self, *codes: str) -> list[Mistake]:
         return [mistake for mistake in self.mistakes if mistake.code in codes]
@@ -84,9 +75,7 @@ def totals_of(x: Quantity, y: Quantity, names: str = "xy") -> Totals:
     )
 
 
-def line_of(
-    name: str, slope: Quantity, intercept: Quantity, style: Style, letters: Letters, **more: object
-) -> Line:
+def line_of(name: str, slope: Quantity, intercept: Quantity, style: Style, letters: Letters, **more: object) -> Line:
     """The line's equation, written in the course's notation."""
     variable = unknown(letters.variable)
     response = unknown(letters.response + ("" if style.slope_first else "\u0302"))
@@ -99,23 +88,14 @@ def _normal_equations(totals: Totals, letters: Letters, suffix: str) -> tuple[Li
     sum_x, sum_y, sum_xy, sum_xx, _, n = totals
     a, b = unknown(letters.intercept), unknown(letters.slope)
 
-    def equation(
-        name: str, left: Quantity, right: Formula, solved: Letters, other: Quantity, by: Quantity
-    ) -> Line:
+    def equation(name: str, left: Quantity, right: Formula, solved: Letters, other: Quantity, by: Quantity) -> Line:
         slope = step(f"{name}_slope", "", -other / by, hidden=True, never_rounded=True)
         intercept = step(f"{name}_intercept", "", left / by, hidden=True, never_rounded=True)
         return Line(name, left, right, slope, intercept, solved)
 
     return (
         equation(f"normal_1{suffix}", sum_y, n * a + b * sum_x, Letters(a.name, b.name, "", ""), sum_x, n),
-        equation(
-            f"normal_2{suffix}",
-            sum_xy,
-            a * sum_x + b * sum_xx,
-            Letters(b.name, a.name, "", ""),
-            sum_x,
-            sum_xx,
-        ),
+        equation(f"normal_2{suffix}", sum_xy, a * sum_x + b * sum_xx, Letters(b.name, a.name, "", ""), sum_x, sum_xx),
     )
 
 
@@ -164,9 +144,7 @@ def fit_totals(
             else []
         ),
     )
-    line = line_of(
-        f"line{suffix}", slope, intercept, style, letters, through=(mean_x, mean_y), decoding=decoding
-    )
+    line = line_of(f"line{suffix}", slope, intercept, style, letters, through=(mean_x, mean_y), decoding=decoding)
     r = step(f"r{suffix}", "r", *taught_first(top / sqrt(bottom * y_bottom), s_xy / sqrt(s_xx * s_yy)))
     r2 = step(f"r2{suffix}", "r²", r**2, s_xy**2 / (s_xx * s_yy))
     mistakes = (
@@ -192,15 +170,11 @@ def fit_totals(
         Mistake("r-squared-for-r", r, r**2, carries=False),
         Mistake("r-for-r-squared", r2, abs(r)),
     )
-    return Fit(
-        totals, mean_x, mean_y, s_xy, s_xx, s_yy, slope, intercept, line, r, r2, normal_equations, mistakes
-    )
+    return Fit(totals, mean_x, mean_y, s_xy, s_xx, s_yy, slope, intercept, line, r, r2, normal_equations, mistakes)
 
 
 def swapped(slope: Quantity, intercept: Quantity) -> tuple[Mistake, Mistake]:
-    return Mistake("swapped", slope, intercept, carries=False), Mistake(
-        "swapped", intercept, slope, carries=False
-    )
+    return Mistake("swapped", slope, intercept, carries=False), Mistake("swapped", intercept, slope, carries=False)
 
 
 def fit_points(

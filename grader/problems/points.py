@@ -88,12 +88,7 @@ def _is_tidy(slope: Exact, intercept: Exact, difficulty: str) -> bool:
 
 
 def draw_heights(
-    dice: Dice,
-    brief: Brief,
-    steps: Sequence[int],
-    x_step: Exact,
-    across: tuple[int, int],
-    scatter: float = _SCATTER,
+    dice: Dice, brief: Brief, steps: Sequence[int], x_step: Exact, across: tuple[int, int], scatter: float = _SCATTER
 ) -> Points | None:
     """A y for each x step, following a trend that stays in the story's range over `across`."""
     axis = brief.story.y.at(brief.difficulty)

@@ -66,10 +66,7 @@ class Problem(NamedTuple):
         return self._replace(keys={}, parts=tuple(part._replace(answer="") for part in self.parts))
 
     def to_json(self) -> dict[str, Any]:
-        stored = {
-            **self._asdict(),
-            "parts": [{name: v for name, v in p._asdict().items() if v} for p in self.parts],
-        }
+        stored = {**self._asdict(), "parts": [{name: v for name, v in p._asdict().items() if v} for p in self.parts]}
         if not self.keys:
             del stored["keys"]
         return stored

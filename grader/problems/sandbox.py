@@ -61,9 +61,7 @@ class _CountingGenerator(CodeGenerator):
         for loop in list(node.find_all(nodes.For)):
             loop.iter = nodes.Filter(loop.iter, "counted", [], [], None, None, lineno=loop.lineno)
         for assignment in list(node.find_all(nodes.Assign)):
-            assignment.node = nodes.Filter(
-                assignment.node, "bounded", [], [], None, None, lineno=assignment.lineno
-            )
+            assignment.node = nodes.Filter(assignment.node, "bounded", [], [], None, None, lineno=assignment.lineno)
         super().visit_Template(node.set_environment(self.environment), frame)  # type: ignore[arg-type]
 
 

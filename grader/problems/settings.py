@@ -19,13 +19,7 @@ MAX_TOML_BYTES = 1_000_000
 MAX_TEXT = 2000
 MAX_DIGITS = 40
 _NOT_TEXT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff]")
-_TYPE_NAMES = {
-    str: "text in quotes",
-    int: "a whole number",
-    bool: "true or false",
-    list: "a list",
-    dict: "a table",
-}
+_TYPE_NAMES = {str: "text in quotes", int: "a whole number", bool: "true or false", list: "a list", dict: "a table"}
 
 
 def parse_toml(source: bytes) -> dict[str, Any]:
@@ -41,9 +35,7 @@ def parse_toml(source: bytes) -> dict[str, Any]:
     except RecursionError:
         raise InputError("brackets are nested too deeply.") from None
     except ValueError as error:
-        raise InputError(
-            f'this is not valid TOML: {error}. Text needs straight quotes, "like this".'
-        ) from None
+        raise InputError(f'this is not valid TOML: {error}. Text needs straight quotes, "like this".') from None
 
 
 def read_toml(path: Path) -> dict[str, Any]:

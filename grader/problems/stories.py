@@ -25,9 +25,7 @@ class Axis(NamedTuple):
 
     def at(self, difficulty: str) -> "Axis":
         """Hard problems read a measured quantity to one more decimal place."""
-        return (
-            self._replace(step=exact.ratio(self.step, 10)) if difficulty == "hard" and self.measured else self
-        )
+        return self._replace(step=exact.ratio(self.step, 10)) if difficulty == "hard" and self.measured else self
 
     @property
     def steps(self) -> tuple[int, int]:

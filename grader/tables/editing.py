@@ -31,9 +31,7 @@ def with_cells(original: bytes, layout: TextLayout, edits: Mapping[tuple[int, in
             cells += [""] * (max(by_row[number]) + 1 - len(cells))
             for column, text in by_row[number].items():
                 needs_quotes = (
-                    quotes_all
-                    or cells[column].startswith('"')
-                    or re.search(rf'["\r\n{re.escape(separator)}]', text)
+                    quotes_all or cells[column].startswith('"') or re.search(rf'["\r\n{re.escape(separator)}]', text)
                 )
                 cells[column] = '"' + text.replace('"', '""') + '"' if needs_quotes else text
             line = separator.join(cells)

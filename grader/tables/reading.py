@@ -15,6 +15,7 @@ MAX_BYTES = 50_000_000
 MAX_ROWS = 500_000
 MAX_CELLS = 5_000_000
 _HEADER_WITHIN = 40  # rows from the top, to leave room for titles
+_CONTENT = re.compile(r"[^\W_]")
 _SEPARATORS = ",;\t| "
 _ENCODINGS = (
     "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1250", "cp1251", "cp1252",
@@ -67,7 +68,7 @@ def _nonempty(rows: Iterator[list[str]] | Sequence[list[str]]) -> Iterator[Row]:
         cells += len(row)
         if number > MAX_ROWS or cells > MAX_CELLS:
             raise InputError(f"it has more than the limit of {MAX_ROWS:,} rows or {MAX_CELLS:,} cells.")
-        if "".join(row).strip():
+        if _CONTENT.search("".join(row)):  # a ruled line or a fence is as empty as nothing
             yield Row(number, row)
 
 
@@ -78,9 +79,7 @@ def parse_text(layout: TextLayout) -> Iterator[list[str]]:
     try:
         yield from reader
     except csv.Error:
-        raise InputError(
-            f"line {reader.line_num} cannot be read. Look for a quotation mark left open."
-        ) from None
+        raise InputError(f"line {reader.line_num} cannot be read. Look for a quotation mark left open.") from None
 
 
 def decoded(content: bytes) -> tuple[str, str]:
@@ -132,9 +131,7 @@ def read_tables(upload: Upload, header_score: Callable[[list[str]], float], want
             score, header = rated(iter(rows))
             if score and header:
                 place = rows.index(header)
-                has_words = any(
-                    cell.strip().isalpha() for cell in header.cells
-                )  # so it may recur on each page
+                has_words = any(cell.strip().isalpha() for cell in header.cells)  # so it may recur on each page
                 body = [row for row in rows[place + 1 :] if not (has_words and row.cells == header.cells)]
                 tables.append(Table(source, header, body, text_layout, rows[:place]))
         if not tables:

@@ -32,9 +32,7 @@ def _ods_extent(xml: bytes) -> int:
         if (last := cells.rfind(b"office:value-type")) >= 0:
             used = cells[: cells.find(b">", last)]
             rows = row
-            columns = max(
-                columns, used.count(b"<table:table-cell") + sum(map(int, _ODS_REPEAT.findall(used)))
-            )
+            columns = max(columns, used.count(b"<table:table-cell") + sum(map(int, _ODS_REPEAT.findall(used))))
     return rows * columns
 
 
@@ -44,8 +42,7 @@ def _check_size(content: bytes, most_cells: int) -> None:
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise InputError(f"it unpacks to more than the limit of {MAX_UNPACKED_BYTES // 10**6} MB.")
         cells = sum(
-            (_ods_extent if name == "content.xml" else _xlsx_extent)(archive.read(name))
-            for name in archive.namelist()
+            (_ods_extent if name == "content.xml" else _xlsx_extent)(archive.read(name)) for name in archive.namelist()
         )
     if cells > most_cells:
         raise InputError(
@@ -68,8 +65,7 @@ def read_sheets(content: bytes, most_cells: int) -> dict[str, list[list[str]]]:
             _check_size(content, most_cells)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = {
-            name: workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
-            for name in workbook.sheet_names
+            name: workbook.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in workbook.sheet_names
         }
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, NotImplementedError):
         raise InputError("this workbook is damaged or has a password. Save a copy as xlsx or CSV.") from None

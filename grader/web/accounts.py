@@ -69,9 +69,7 @@ def first_teacher_link(address: str) -> str | None:
 
 def set_password(username: str, password: str) -> None:
     """Make an account or reset its password. The first account administers the site."""
-    user = User.objects.filter(username=username).first() or User(
-        username=username, is_staff=not User.objects.exists()
-    )
+    user = User.objects.filter(username=username).first() or User(username=username, is_staff=not User.objects.exists())
     try:
         validate_password(password)
         user.set_password(password)

@@ -56,9 +56,7 @@ def _reading(assignment: Assignment, problem: Problem, part: Part, typed: str) -
 
 
 def unreadable_parts(assignment: Assignment, problem: Problem, typed: Mapping[str, str]) -> dict[str, str]:
-    readings = {
-        part.label: _reading(assignment, problem, part, typed.get(part.label, "")) for part in problem.parts
-    }
+    readings = {part.label: _reading(assignment, problem, part, typed.get(part.label, "")) for part in problem.parts}
     return {label: why for label, (is_readable, why) in readings.items() if not is_readable}
 
 
@@ -93,13 +91,9 @@ def scratch_table(problem: Problem, posted: Mapping[str, str], checked: bool = F
     for place, (column, total) in enumerate(columns):
         symbol = printing.symbol(column.symbol, PLAIN)
         own = [
-            to_fill(place, str(row), f"{symbol}, row {row}", value)
-            if column.formula
-            else Cell(cell_text(value))
+            to_fill(place, str(row), f"{symbol}, row {row}", value) if column.formula else Cell(cell_text(value))
             for row, value in enumerate(working[column], 1)
         ]
-        cells.append(
-            [*own, to_fill(place, "total", f"Total of {symbol}", working[total]) if total else Cell("")]
-        )
+        cells.append([*own, to_fill(place, "total", f"Total of {symbol}", working[total]) if total else Cell("")])
     headers = [Maths(printing.symbol(column.symbol, MATHML)) for column, _ in columns]
     return Scratch(headers, list(map(list, zip(*cells, strict=True))))

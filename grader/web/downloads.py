@@ -31,19 +31,14 @@ from grader.web.teacher import own_task, uploads
 
 def links_csv(task: Task, address: str) -> bytes:
     sheets = task.sheets.order_by("pk").only("student", "token", "code", "task")
-    rows = (
-        [sheet.student, sheet.printed_code, address + reverse("paper", args=[sheet.token])]
-        for sheet in sheets
-    )
+    rows = ([sheet.student, sheet.printed_code, address + reverse("paper", args=[sheet.token])] for sheet in sheets)
     return csv_bytes([["id", "code", "link"], *rows])
 
 
 def _links(task: Task, assignment: Assignment, address: str) -> dict[str, Link]:
     words = assignment.bank.wording["sheet"]
     return {
-        sheet.student: Link.to(
-            address + reverse("paper", args=[sheet.token]), address, sheet.printed_code, words
-        )
+        sheet.student: Link.to(address + reverse("paper", args=[sheet.token]), address, sheet.printed_code, words)
         for sheet in task.sheets.only("student", "token", "code", "task")
     }
 
@@ -86,8 +81,7 @@ def _file(name: str, task: Task, address: str) -> File:
         return _one(name, (file for file in sheets if "/" not in file.name))
     if name in ("marks", "answers"):
         return File(
-            f"{name}.csv",
-            (summaries.marks_csv if name == "marks" else summaries.answers_csv)(assignment, marks),
+            f"{name}.csv", (summaries.marks_csv if name == "marks" else summaries.answers_csv)(assignment, marks)
         )
     raise Http404
 
@@ -122,10 +116,5 @@ def gradebook(request: HttpRequest, task_id: int) -> HttpResponseBase:
         messages.error(request, sentence(error))
         return redirect("task", task_id)
     return page(
-        request,
-        "gradebook",
-        task=own,
-        filled=filled,
-        name=export.name,
-        content=b64encode(filled.content).decode(),
+        request, "gradebook", task=own, filled=filled, name=export.name, content=b64encode(filled.content).decode()
     )

@@ -13,12 +13,7 @@ from grader.problems.kind import DIFFICULTIES
 from grader.problems.settings import parse_toml, read_toml
 from grader.web.models import Task
 
-_PRECISIONS = {
-    "2dp": "2 decimal places",
-    "3dp": "3 decimal places",
-    "3sf": "3 significant figures",
-    "exact": "Exact",
-}
+_PRECISIONS = {"2dp": "2 decimal places", "3dp": "3 decimal places", "3sf": "3 significant figures", "exact": "Exact"}
 
 
 class ClassForm(forms.Form):
@@ -33,9 +28,7 @@ class ClassForm(forms.Form):
 class AssignmentForm(forms.Form):
     title = forms.CharField(max_length=200, required=False)
     ready = forms.ChoiceField(required=False, label="Start from a ready set")
-    difficulty = forms.ChoiceField(
-        required=False, choices=[("", "Standard"), *((d, d.title()) for d in DIFFICULTIES)]
-    )
+    difficulty = forms.ChoiceField(required=False, choices=[("", "Standard"), *((d, d.title()) for d in DIFFICULTIES)])
     notation = forms.ChoiceField(
         required=False, choices=[("", "Standard"), ("mx+b", "y = mx + b"), ("a+bx", "ŷ = a + bx")]
     )
@@ -75,18 +68,14 @@ class AssignmentForm(forms.Form):
                 "a bank folder works only on the command line. Issue the papers there, then publish them here."
             )
         chosen = [
-            {"kind": name[5:], "count": count}
-            for name, count in entered.items()
-            if name.startswith("kind-") and count
+            {"kind": name[5:], "count": count} for name, count in entered.items() if name.startswith("kind-") and count
         ]
         if not chosen and not source:
             raise InputError("choose a ready set, or say how many problems of some kind you want.")
         if isinstance(source.setdefault("problems", []), list):
             source["problems"] += chosen
         settings = {
-            key: entered[key]
-            for key in ("title", "difficulty", "notation", "precision", "paper")
-            if entered[key]
+            key: entered[key] for key in ("title", "difficulty", "notation", "precision", "paper") if entered[key]
         }
         return read_spec(source | settings, Bank())
 
@@ -94,13 +83,9 @@ class AssignmentForm(forms.Form):
 class RulesForm(forms.ModelForm):  # type: ignore[type-arg]
     attempts = forms.IntegerField(min_value=1, max_value=99, label="Attempts at each problem")
     due = forms.DateTimeField(
-        required=False,
-        label="Due date",
-        widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
+        required=False, label="Due date", widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
     )
-    time_zone = forms.CharField(
-        max_length=64, label="Time zone of the due date", help_text="Such as Europe/London."
-    )
+    time_zone = forms.CharField(max_length=64, label="Time zone of the due date", help_text="Such as Europe/London.")
 
     class Meta:
         model = Task
@@ -110,9 +95,7 @@ class RulesForm(forms.ModelForm):  # type: ignore[type-arg]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if self.instance.due:
-            self.initial["due"] = self.instance.due.astimezone(ZoneInfo(self.instance.time_zone)).replace(
-                tzinfo=None
-            )
+            self.initial["due"] = self.instance.due.astimezone(ZoneInfo(self.instance.time_zone)).replace(tzinfo=None)
         else:
             self.fields["time_zone"].widget.attrs["data-browser-zone"] = True
 

@@ -31,14 +31,9 @@ def checked_assignment(stored: object) -> Assignment:
     assignment = Assignment.from_json(stored)
     if not assignment.seed:
         raise InputError("this is one student's file. Upload teacher/papers.json from the folder.")
-    ids = {
-        folded(student.id)
-        for student in assignment.students
-        if len(student.id) <= 200 and student.id.isprintable()
-    }
+    ids = {folded(student.id) for student in assignment.students if len(student.id) <= 200 and student.id.isprintable()}
     is_sound = (
-        len(ids) == len(assignment.papers)
-        and assignment.policy == read_spec(assignment.spec, assignment.bank).policy
+        len(ids) == len(assignment.papers) and assignment.policy == read_spec(assignment.spec, assignment.bank).policy
     )
     viewer = Viewer(assignment, MATHML)
     for paper in assignment.papers:

@@ -113,9 +113,7 @@ class Attempt(models.Model):
     is_in_results = models.BooleanField(default=False)
 
     class Meta:
-        constraints = (
-            models.UniqueConstraint(fields=("sheet", "problem", "number"), name="numbered_attempts"),
-        )
+        constraints = (models.UniqueConstraint(fields=("sheet", "problem", "number"), name="numbered_attempts"),)
 
 
 class Platform(models.Model):
@@ -170,7 +168,5 @@ class Passback(models.Model):
 
     class Meta:
         constraints = (
-            models.UniqueConstraint(
-                fields=("platform", "subject", "sheet", "line_item"), name="one_passback"
-            ),
+            models.UniqueConstraint(fields=("platform", "subject", "sheet", "line_item"), name="one_passback"),
         )

@@ -21,11 +21,10 @@ from grader.tables.reading import Upload
 
 View = TypeVar("View", bound=Callable[..., HttpResponse])
 
-_POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; base-uri 'none'"
-_STATIC = {
-    "site.css": ("text/css", "sheet.css", "web/site.css"),
-    "site.js": ("text/javascript", "web/site.js"),
-}
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; base-uri 'none'"
+)
+_STATIC = {"site.css": ("text/css", "sheet.css", "web/site.css"), "site.js": ("text/javascript", "web/site.js")}
 
 
 def environment(**options: Any) -> Environment:
@@ -68,9 +67,7 @@ def cookieless(view: View) -> View:
     return cast(View, csrf_exempt(marked))
 
 
-def protective_headers(
-    get_response: Callable[[HttpRequest], HttpResponse],
-) -> Callable[[HttpRequest], HttpResponse]:
+def protective_headers(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
     def middleware(request: HttpRequest) -> HttpResponse:
         if "\x00" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             return bad_request(request)
@@ -94,9 +91,7 @@ class InputErrorPages(MiddlewareMixin):
 
 @cache
 def _static_text(name: str) -> str:
-    return "\n".join(
-        (files("grader.templates") / part).read_text(encoding="utf-8") for part in _STATIC[name][1:]
-    )
+    return "\n".join((files("grader.templates") / part).read_text(encoding="utf-8") for part in _STATIC[name][1:])
 
 
 def static(request: HttpRequest, name: str) -> HttpResponse:
@@ -107,10 +102,7 @@ def static(request: HttpRequest, name: str) -> HttpResponse:
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
     return notice(
-        request,
-        "That form has expired",
-        "Go back, reload the page and try again. Cookies must be allowed.",
-        403,
+        request, "That form has expired", "Go back, reload the page and try again. Cookies must be allowed.", 403
     )
 
 
@@ -124,9 +116,7 @@ def bad_request(request: HttpRequest, exception: Exception | None = None) -> Htt
 
 
 def forbidden(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
-    return notice(
-        request, "That is not allowed", str(exception or "") or "This page is not for your account.", 403
-    )
+    return notice(request, "That is not allowed", str(exception or "") or "This page is not for your account.", 403)
 
 
 def not_found(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:

@@ -49,14 +49,8 @@ class Choice(NamedTuple):
 
 def _choice(request: HttpRequest) -> Choice:
     asked = request.GET
-    choice = Choice(
-        asked.get("kind", "slope"), asked.get("difficulty", "easy"), asked.get("notation", NOTATIONS[0])
-    )
-    if (
-        choice.kind not in kinds.names()
-        or choice.difficulty not in DIFFICULTIES
-        or choice.notation not in NOTATIONS
-    ):
+    choice = Choice(asked.get("kind", "slope"), asked.get("difficulty", "easy"), asked.get("notation", NOTATIONS[0]))
+    if choice.kind not in kinds.names() or choice.difficulty not in DIFFICULTIES or choice.notation not in NOTATIONS:
         raise Http404
     return choice
 
@@ -76,21 +70,13 @@ def warm_up() -> None:
     reverse("home")
     catalogue()
     _problem(Choice("line", "easy", NOTATIONS[0]), "")
-    for name in (
-        "web/base.html",
-        "web/paper.html",
-        "web/answer.html",
-        "web/paper-problem.html",
-        "problem.html",
-    ):
+    for name in ("web/base.html", "web/paper.html", "web/answer.html", "web/paper-problem.html", "problem.html"):
         get_template(name)
 
 
 @cookieless
 def home(request: HttpRequest, code_error: str = "", status: int = 200) -> HttpResponse:
-    return page(
-        request, "home", status, kinds=catalogue(), code_error=code_error, code=request.POST.get("code", "")
-    )
+    return page(request, "home", status, kinds=catalogue(), code_error=code_error, code=request.POST.get("code", ""))
 
 
 @cookieless

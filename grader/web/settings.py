@@ -7,12 +7,7 @@ SECRET_KEY = ""  # generated once and kept in the database, so that every proces
 PUBLIC_URL = ""
 DATABASES: dict[str, Any] = {}
 
-INSTALLED_APPS = [
-    "django.contrib.auth",
-    "django.contrib.contenttypes",
-    "django.contrib.sessions",
-    "grader.web",
-]
+INSTALLED_APPS = ["django.contrib.auth", "django.contrib.contenttypes", "django.contrib.sessions", "grader.web"]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "grader.web.pages.protective_headers",

@@ -33,9 +33,7 @@ def _database(data: Path, url: str | None) -> dict[str, Any]:
         try:
             return dict(dj_database_url.parse(url, conn_max_age=600, conn_health_checks=True))
         except ValueError:
-            raise InputError(
-                "the database URL cannot be read. Percent-encode any symbol in its password."
-            ) from None
+            raise InputError("the database URL cannot be read. Percent-encode any symbol in its password.") from None
     data.mkdir(mode=0o700, parents=True, exist_ok=True)
     # An answer is on the disk before it is acknowledged, and a deleted class is overwritten.
     pragmas = "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON;"
@@ -63,19 +61,13 @@ def _alone(data: Path) -> Iterator[None]:
             cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])
 
 
-def open_site(
-    data: Path, database: str | None = None, url: str | None = None, host: str = LOOPBACK[0]
-) -> None:
+def open_site(data: Path, database: str | None = None, url: str | None = None, host: str = LOOPBACK[0]) -> None:
     """Configure Django, and bring the database up to date."""
     public = urlsplit(url or "")
     if url and (public.scheme not in ("http", "https") or not public.hostname or public.path.strip("/")):
         raise InputError("--url must be the site's address with no path, such as https://maths.example.edu")
     is_secure = public.scheme == "https"
-    hosts = (
-        ["127.0.0.1", "localhost", "[::1]", public.hostname or "localhost"]
-        if url or host in LOOPBACK
-        else ["*"]
-    )
+    hosts = ["127.0.0.1", "localhost", "[::1]", public.hostname or "localhost"] if url or host in LOOPBACK else ["*"]
     settings.configure(
         **{name: getattr(defaults, name) for name in dir(defaults) if name.isupper()}
         | {
@@ -111,11 +103,7 @@ class Server:
 
         behind_proxy: dict[str, Any] = {}
         if settings.PUBLIC_URL.startswith("https:"):
-            behind_proxy = {
-                "url_scheme": "https",
-                "trusted_proxy": proxy,
-                "trusted_proxy_headers": "x-forwarded-for",
-            }
+            behind_proxy = {"url_scheme": "https", "trusted_proxy": proxy, "trusted_proxy_headers": "x-forwarded-for"}
         try:
             server: Any = create_server(
                 WSGIHandler(),
@@ -149,7 +137,5 @@ def _own_address() -> str:
     """This computer's address on its network, or else its name."""
     with suppress(OSError):
         addresses = socket.gethostbyname_ex(socket.gethostname())[2]
-        return next(
-            (address for address in addresses if not address.startswith("127.")), socket.gethostname()
-        )
+        return next((address for address in addresses if not address.startswith("127.")), socket.gethostname())
     return socket.gethostname()

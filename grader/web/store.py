@@ -54,9 +54,7 @@ def results_of(task: Task) -> Results:
         stored = Task.objects.select_for_update(no_key=True).values_list("results", flat=True).get(pk=task.pk)
         attempts = list(_new_attempts(task).order_by("pk").values_list("pk", "sheet__student", "answers"))
     results = Results.from_json(json.loads(stored)) if stored else Results()
-    online = (
-        Submission(ONLINE, number, [student], "", "", answers, True) for number, student, answers in attempts
-    )
+    online = (Submission(ONLINE, number, [student], "", "", answers, True) for number, student, answers in attempts)
     return results._replace(submissions=(*results.submissions, *online))
 
 
@@ -67,9 +65,7 @@ def class_marks(task: Task) -> tuple[Assignment, ClassMarks]:
 
 def _check_size(students: int) -> None:
     if students > MAX_CLASS_SIZE:
-        raise InputError(
-            f"a class on the site can have at most {MAX_CLASS_SIZE:,} students. Split it into sections."
-        )
+        raise InputError(f"a class on the site can have at most {MAX_CLASS_SIZE:,} students. Split it into sections.")
 
 
 def add_papers(task: Task, papers: Sequence[Paper]) -> list[Sheet]:
@@ -88,9 +84,7 @@ def add_papers(task: Task, papers: Sequence[Paper]) -> list[Sheet]:
 @transaction.atomic
 def create_task(course: Course, assignment: Assignment) -> Task:
     """Templates are left behind: the site runs nobody's but its own."""
-    bank = Bank(
-        {name: table for name, table in assignment.bank.own.items() if not name.startswith("templates/")}
-    )
+    bank = Bank({name: table for name, table in assignment.bank.own.items() if not name.startswith("templates/")})
     header = json.dumps(assignment._replace(bank=bank).header_json())
     task = Task.objects.create(course=course, title=assignment.title, header=header)
     add_papers(task, assignment.papers)
@@ -119,9 +113,7 @@ def enrol(course: Course, students: Sequence[Student]) -> int:
 
 def issue_one(task: Task, student: Student) -> Sheet:
     """A paper for someone who is not on the roster. The caller holds the task's lock."""
-    taken = (
-        line for lines in task.sheets.values_list("fingerprints", flat=True) for line in lines.split("\n")
-    )
+    taken = (line for lines in task.sheets.values_list("fingerprints", flat=True) for line in lines.split("\n"))
     return add_papers(task, issue(heading_of(task), [student], avoiding=taken).papers)[0]
 
 
@@ -137,15 +129,11 @@ def change_results(task: Task, change: Callable[[Assignment, Results], Results])
     _new_attempts(task).update(is_in_results=True)
     for sheet, student in zip(sheets, marks.students, strict=True):
         typed = {label: mark.typed for label, mark in student.marks.items() if mark.typed}
-        _record(
-            sheet, typed, {label: list(ruling) for label, ruling in student.overrides.items()}, student.score
-        )
+        _record(sheet, typed, {label: list(ruling) for label, ruling in student.overrides.items()}, student.score)
     return marks
 
 
-def _record(
-    sheet: Sheet, typed: Mapping[str, str], overrides: Mapping[str, object], score: float | None
-) -> None:
+def _record(sheet: Sheet, typed: Mapping[str, str], overrides: Mapping[str, object], score: float | None) -> None:
     if (sheet.typed, sheet.overrides, sheet.score) != (typed, overrides, score):
         sheet.typed, sheet.overrides, sheet.score = typed, overrides, score
         sheet.save(update_fields=["typed", "overrides", "score"])
@@ -166,9 +154,7 @@ def is_finished(task: Task, problem: Problem, student: StudentMarks, used: int) 
 
 
 @transaction.atomic
-def submit(
-    sheet: Sheet, assignment: Assignment, paper: Paper, problem: Problem, answers: Mapping[str, str]
-) -> Sheet:
+def submit(sheet: Sheet, assignment: Assignment, paper: Paper, problem: Problem, answers: Mapping[str, str]) -> Sheet:
     """Store an attempt, unless it only repeats what is stored, as a double click does."""
     task = sheet.task
     sheet = Sheet.objects.select_for_update().get(pk=sheet.pk)
@@ -179,13 +165,9 @@ def submit(
     used = attempts_used(sheet).get(problem.number, 0)
     before = marks_of(sheet, assignment, paper)
     if task.is_closed or is_finished(task, problem, before, used):
-        raise InputError(
-            "This assignment is closed." if task.is_closed else "This problem takes no more answers."
-        )
+        raise InputError("This assignment is closed." if task.is_closed else "This problem takes no more answers.")
     Attempt.objects.create(sheet=sheet, problem=problem.number, number=used + 1, answers=answers)
-    _record(
-        sheet, typed, sheet.overrides, mark_paper(paper, typed, assignment.policy, before.overrides).score
-    )
+    _record(sheet, typed, sheet.overrides, mark_paper(paper, typed, assignment.policy, before.overrides).score)
     return sheet
 
 

@@ -27,14 +27,10 @@ def enter_code(request: HttpRequest) -> HttpResponse:
     if not code:
         return redirect("home")
     try:
-        sheet = throttle.guessed(
-            throttle.code_limits(request), Sheet.objects.filter(code=code).only("token").first
-        )
+        sheet = throttle.guessed(throttle.code_limits(request), Sheet.objects.filter(code=code).only("token").first)
     except throttle.TooManyGuesses as wait:
         return home(
-            request,
-            f"Too many wrong codes have been tried from here. Scan your QR code, or wait {wait} minutes.",
-            429,
+            request, f"Too many wrong codes have been tried from here. Scan your QR code, or wait {wait} minutes.", 429
         )
     return (
         redirect("paper", sheet.token)
@@ -53,9 +49,7 @@ class _Desk:
     @property
     def values(self) -> dict[str, object]:
         task = self._sheet.task
-        due = task.due and task.due.astimezone(ZoneInfo(task.time_zone)).strftime(
-            "%d %B %Y, %H:%M %Z"
-        ).lstrip("0")
+        due = task.due and task.due.astimezone(ZoneInfo(task.time_zone)).strftime("%d %B %Y, %H:%M %Z").lstrip("0")
         return {
             **self._viewer.heading,
             "student": self._paper.student,
@@ -95,10 +89,7 @@ def paper(request: HttpRequest, token: str) -> HttpResponse:
     if request.method != "POST":
         desk = _Desk(sheet, assignment, own)
         return page(
-            request,
-            "paper",
-            **desk.values,
-            entries=[desk.entry(problem, {}, {}, "") for problem in own.problems],
+            request, "paper", **desk.values, entries=[desk.entry(problem, {}, {}, "") for problem in own.problems]
         )
 
     problem = next((one for one in own.problems if one.number == request.POST.get("problem")), None)

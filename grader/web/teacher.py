@@ -154,9 +154,7 @@ def task(request: HttpRequest, task_id: int) -> HttpResponse:
         task=own,
         form=form,
         sheets={sheet.student: sheet for sheet in own.sheets.only("student", "code", "task")},
-        unsent=Passback.objects.filter(sheet__task=own, failures__gt=0).values_list(
-            "sheet__student", "error"
-        ),
+        unsent=Passback.objects.filter(sheet__task=own, failures__gt=0).values_list("sheet__student", "error"),
         is_private=urlsplit(site_address(request)).hostname in LOOPBACK,
         **Publisher(assignment).report_values(marks),
     )
@@ -168,9 +166,7 @@ def upload_answers(request: HttpRequest, task_id: int) -> str:
     if not own.sheets.exists():
         raise InputError("this class has no students yet. Add its class list first.")
     marks = store.change_results(own, lambda papers, results: add_answers(papers, results, files))
-    return (
-        f"Marked. Handed in: {len(marks.present)} of {len(marks.students)}. To review: {len(marks.review)}."
-    )
+    return f"Marked. Handed in: {len(marks.present)} of {len(marks.students)}. To review: {len(marks.review)}."
 
 
 @action("task")
@@ -189,9 +185,7 @@ def sheet(request: HttpRequest, task_id: int, sheet_id: int) -> HttpResponse:
     found, assignment = get_object_or_404(own.sheets, pk=sheet_id), store.heading_of(own)
     viewer, student = Viewer(assignment, MATHML), store.marks_of(found, assignment, store.paper_of(found))
     paper = viewer.feedback(student, solutions=True)
-    return page(
-        request, "sheet", **viewer.heading, task=own, sheet=found, paper=paper, overrides=student.overrides
-    )
+    return page(request, "sheet", **viewer.heading, task=own, sheet=found, paper=paper, overrides=student.overrides)
 
 
 @action("sheet")

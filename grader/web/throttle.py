@@ -49,8 +49,7 @@ def guessed(limits: list[Limit], guess: Callable[[], T | None]) -> T | None:
     check(0)
     # It is counted before it is tried, so that guesses made in parallel are counted too.
     rows = Guess.objects.bulk_create(
-        Guess(key=key, expires=now + timedelta(minutes=limit.minutes))
-        for key, limit in zip(keys, limits, strict=True)
+        Guess(key=key, expires=now + timedelta(minutes=limit.minutes)) for key, limit in zip(keys, limits, strict=True)
     )
     check(1)
     if (result := guess()) is not None:

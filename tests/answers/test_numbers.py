@@ -44,6 +44,7 @@ def cases(problem, verdict, *texts):
         *cases(SLOPE, "blank", "", "  ", "-"),
         *cases(NEGATIVE, "correct", "-0.61", "−0.61", "–0.61", "- 23/38", "23/-38", "-(23/38)", "minus 0.61", "⁻0.61", "m=-.61", "slope -0.61", "－0.61"),
         *cases(NEGATIVE, "sign", "0.61"),
+        *cases(NEGATIVE, "unreadable", "(0.61)"),
         *cases(slope_of(42, 5), "correct", "8 2/5", "8⅖", "8.40", "42/5", "8-2/5", "8_2/5", "8 and 2/5", r"8\frac{2}{5}", "8+2/5", "8,4"),
         *cases(slope_of(42, 5), "incorrect", "16/5", "8.45"),
         *cases(slope_of(-3, 2), "correct", "-1½", "-1 1/2", "−1,5"),
@@ -80,8 +81,7 @@ def test_a_comma_with_two_readings_takes_the_nearer_and_says_so(rise, run, read_
 
 
 @pytest.mark.parametrize(
-    "date",
-    ["4-Mar", "03-Apr", "Mar-04", "3/4/2027", "2027-03-04", "2027-04-03 00:00:00", "04. Mär", "3月4日"],
+    "date", ["4-Mar", "03-Apr", "Mar-04", "3/4/2027", "2027-03-04", "2027-04-03 00:00:00", "04. Mär", "3月4日"]
 )
 def test_a_fraction_that_became_a_date_is_recovered_or_reviewed(date):
     assert verdicts(slope_of(3, 4), date) == ["correct"]
@@ -91,12 +91,7 @@ def test_a_fraction_that_became_a_date_is_recovered_or_reviewed(date):
 
 @pytest.mark.parametrize(
     ("problem", "date"),
-    [
-        (slope_of(5, 38), "May-38"),
-        (slope_of(5, 38), "1938-05-01"),
-        (slope_of(3, 2), "01.05.2027"),
-        (SLOPE, "23:38:00"),
-    ],
+    [(slope_of(5, 38), "May-38"), (slope_of(5, 38), "1938-05-01"), (slope_of(3, 2), "01.05.2027"), (SLOPE, "23:38:00")],
 )
 def test_other_things_that_become_dates(problem, date):
     assert verdicts(problem, date) == ["correct"]
@@ -109,8 +104,7 @@ def test_a_mislabelled_value_passes_with_a_note():
 
 
 @pytest.mark.parametrize(
-    "typed",
-    ["-sqrt(3)/2", "-√3/2", "-3/2√3", "-3^0.5/2", "-√(3/4)", r"-\frac{\sqrt{3}}{2}", "-0.87", "r = -0.866"],
+    "typed", ["-sqrt(3)/2", "-√3/2", "-3/2√3", "-3^0.5/2", "-√(3/4)", r"-\frac{\sqrt{3}}{2}", "-0.87", "r = -0.866"]
 )
 def test_irrational_keys(typed):
     assert verdicts({"kind": "line", "x": [1, 2, 3], "y": [2, 2, 1], "ask": ["r"]}, typed) == ["correct"]

@@ -63,15 +63,11 @@ def test_students_files_hold_no_key_or_seed():
     }
     handed_out = b"".join(files_in("set/students").values()).decode()
     assert fractions
-    assert not any(
-        secret in handed_out for secret in ("very-secret", '"answer"', '"keys"', '"seed"', *fractions)
-    )
+    assert not any(secret in handed_out for secret in ("very-secret", '"answer"', '"keys"', '"seed"', *fractions))
 
 
 def test_any_id_makes_a_safe_file_name_of_its_own():
-    stems = [
-        file_stem(text) for text in ("../x", "..\\x", "CON", "a/b", "a:b", "a b", ".", "x" * 200, "nul.txt")
-    ]
+    stems = [file_stem(text) for text in ("../x", "..\\x", "CON", "a/b", "a:b", "a b", ".", "x" * 200, "nul.txt")]
     assert len(set(stems)) == len(stems)
     assert not any(set(stem) & set("/\\:. ") or len(stem) > 60 or stem == "CON" for stem in stems)
 

@@ -39,13 +39,8 @@ def test_each_model(model, expected):
 def test_an_irrational_value_has_at_least_15_figures():
     fit = solved("x,y\n0,0\n1,0\n1,1\n", "--model", "orthogonal")
     assert fit["slope"] == "1"
-    assert solved("x,y\n0,0\n1,0\n2,1\n5,1\n", "--model", "orthogonal")["slope"].startswith(
-        "0.21963684387939"
-    )
-    assert (
-        len(solved("x,y\n2015,1\n2016,3\n2017,4\n", "--model", "exponential")["coefficients"][0].strip("0."))
-        >= 15
-    )
+    assert solved("x,y\n0,0\n1,0\n2,1\n5,1\n", "--model", "orthogonal")["slope"].startswith("0.21963684387939")
+    assert len(solved("x,y\n2015,1\n2016,3\n2017,4\n", "--model", "exponential")["coefficients"][0].strip("0.")) >= 15
 
 
 def test_a_polynomial_of_high_degree_is_exact():
@@ -69,9 +64,11 @@ def test_any_layout_of_a_table(content):
     assert solved(content)["slope"] == "1.375"
 
 
-@pytest.mark.parametrize(
-    "points", [["1,1", "-2,-1", "3,2"], ["(1, 1) (−2, −1), (3, 2)"], ["1, 1; -2, -1; 3, 2"]]
-)
+def test_a_bracketed_number_is_negative():
+    assert solved("x,y\n0,(2.5)\n1,0\n")["slope"] == "2.5"
+
+
+@pytest.mark.parametrize("points", [["1,1", "-2,-1", "3,2"], ["(1, 1) (−2, −1), (3, 2)"], ["1, 1; -2, -1; 3, 2"]])
 def test_typed_points_and_predictions(points):
     fit = run("solve", *points, "--at", "2", "--at", "-5", "--json").json
     assert fit["predictions"] == [

@@ -31,9 +31,9 @@ SLOPE = {"kind": "slope"}
         (spec_text(SLOPE | {"count": 10**6}), "'count' must be from 1 to 50"),
         (spec_text(SALES | {"coding": "centre"}), "unknown coding"),
         (
-            spec_text(
-                SALES | {"kind": "missing-k", "x": [0, 1, 2, 3, "k"], "slope": 1, "intercept": 1}
-            ).replace("at = 2020\n", ""),
+            spec_text(SALES | {"kind": "missing-k", "x": [0, 1, 2, 3, "k"], "slope": 1, "intercept": 1}).replace(
+                "at = 2020\n", ""
+            ),
             "no value of k",
         ),
         ("title = “Week 3”", "line 1"),
@@ -50,9 +50,7 @@ def test_a_bad_spec_names_the_file_and_place_and_writes_nothing(spec, message):
 
 
 def test_a_spec_saved_by_notepad_keeps_its_decimals_exact():
-    write(
-        "s.toml", '[[problems]]\r\nkind = "slope"\r\nx = [0, 0.1]\r\ny = [0.1, 0.4]\r\n'.encode("utf-8-sig")
-    )
+    write("s.toml", '[[problems]]\r\nkind = "slope"\r\nx = [0, 0.1]\r\ny = [0.1, 0.4]\r\n'.encode("utf-8-sig"))
     run("make", "s.toml", "--copies", 1, "--out", "out", "--format", "html")
     assert run("key", "out", "--json").json["papers"][0]["problems"][0]["parts"][0]["answer"] == "3"
 
@@ -96,13 +94,13 @@ def test_no_spec_crashes_the_reader():
         }
         source = {"problems": [problem]}
         if draw.random() < 0.4:
-            problem[
-                draw.choice([*problem, "ask", "points", "count", "size", "story", "text", "grid", "y_unit"])
-            ] = draw.choice(odd)
+            problem[draw.choice([*problem, "ask", "points", "count", "size", "story", "text", "grid", "y_unit"])] = (
+                draw.choice(odd)
+            )
         if draw.random() < 0.1:
-            source[
-                draw.choice(["title", "precision", "credit", "problems", "paper", "notation", "story"])
-            ] = draw.choice(odd)
+            source[draw.choice(["title", "precision", "credit", "problems", "paper", "notation", "story"])] = (
+                draw.choice(odd)
+            )
         with suppress(InputError):
             assignment = issue(new_assignment(read_spec(source, BANK), "fuzz"), copies(1))
             viewer = Viewer(assignment, MATHML)

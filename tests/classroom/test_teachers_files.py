@@ -59,6 +59,11 @@ FORMS = {
         [1, datetime.datetime(2027, 1, 2, 9), datetime.datetime(2027, 1, 2, 10), "bo@example.edu", "Bo", 0, 0.6100000000000001, 0, 5],
         [7, datetime.datetime(2027, 1, 2, 9), datetime.datetime(2027, 1, 2, 10), "ana@example.edu", "Ana", 0, 23 / 38, 0, datetime.date(2027, 5, 19)],
     ),
+    "Microsoft Forms in German": table(
+        ["ID", "Startzeit", "Fertigstellungszeit", "E-Mail", "1a", "1b"],
+        ["7", "02.01.27 09:00:00", "02.01.27 09:10:00", "bo@example.edu", "0,61", "5"],
+        ["8", "02.01.27 09:00:00", "02.01.27 09:20:00", "ana@example.edu", "23/38", "0,26"],
+    ),
     "numbers for ids, and a percent cell": workbook(["id", "1a", "1b"], [7, 0.605, 0.26], ["s2", 0.61, 5], percent="B2"),
     "xls": (ROOT / "tests/fixtures/answers.xls").read_bytes(),
     "ods": (ROOT / "tests/fixtures/answers.ods").read_bytes(),
@@ -87,6 +92,7 @@ def test_several_files_and_later_runs_add_up(week):
     ("late", "early"),
     [
         ("2027-01-10 09:00", "2027-01-02 09:00"),
+        ("46389.5", "46389.25"),
         ("1/13/2027 9:00:00", "1/2/2027 21:00:00"),
         ("13/01/2027 09:00", "02/01/2027 09:00"),
         ("01.02.2027 09:00", "02.01.2027 09:00"),
@@ -96,9 +102,7 @@ def test_several_files_and_later_runs_add_up(week):
 def test_the_latest_submission_counts_whatever_the_order_of_rows(week, late, early):
     result = graded(table(["Timestamp", "id", "1a"], [late, "s2", "0.61"], [early, "s2", "9"]), dry_run=False)
     assert (scores(result)["s2"], result["students"][1]["submissions"]) == (1, 2)
-    assert "the latest answer to each part counts" in (week / "teacher/report.html").read_text(
-        encoding="utf-8"
-    )
+    assert "the latest answer to each part counts" in (week / "teacher/report.html").read_text(encoding="utf-8")
 
 
 def test_dates_that_could_decide_either_way_are_refused(week):

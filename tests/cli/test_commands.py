@@ -71,12 +71,8 @@ def test_a_retry_has_fresh_numbers_for_just_the_problems_missed():
         "--format",
         "html",
     )
-    slopes = [
-        paper["problems"][0]["parts"][0]["answer"] for paper in run("key", "set", "--json").json["papers"]
-    ]
-    run(
-        "grade", "set", write("a.csv", table(["id", "1a", "2a"], [1, slopes[0], "53.6"], [2, slopes[1], "9"]))
-    )
+    slopes = [paper["problems"][0]["parts"][0]["answer"] for paper in run("key", "set", "--json").json["papers"]]
+    run("grade", "set", write("a.csv", table(["id", "1a", "2a"], [1, slopes[0], "53.6"], [2, slopes[1], "9"])))
     run("make", "--retry", "set", "--out", "again", "--format", "html")
     papers = run("key", "again", "--json").json["papers"]
     assert {paper["student"]: [p["kind"] for p in paper["problems"]] for paper in papers} == {
@@ -85,10 +81,7 @@ def test_a_retry_has_fresh_numbers_for_just_the_problems_missed():
     }
     assert papers[0]["problems"][0]["y"] != list(map(str, SALES["y"]))
     answer = papers[0]["problems"][0]["parts"][0]["answer"]
-    assert (
-        run("grade", "again", write("b.csv", f"id,2a\n2,{answer}\n"), "--json").json["students"][0]["score"]
-        == 1
-    )
+    assert run("grade", "again", write("b.csv", f"id,2a\n2,{answer}\n"), "--json").json["students"][0]["score"] == 1
     assert "never replaced" in run("make", "--retry", "set", "--out", "set", fails=True).error
 
 
@@ -101,24 +94,16 @@ def own_paper(week):
 def test_check_names_the_mistake_without_giving_the_answer(own_paper):
     out = run("check", own_paper, "1a=38/23", "1B=b = -0.43").out
     assert all(
-        text in out
-        for text in ("Read as 38/23", "upside down", "follows from your earlier answer", "Score: 1 / 2")
+        text in out for text in ("Read as 38/23", "upside down", "follows from your earlier answer", "Score: 1 / 2")
     )
     assert "23/38" not in out
     assert "Score: 2 / 2" in run("check", own_paper, stdin="what\n0.7\n0.61\n0.26\n").out
 
 
 def test_check_and_help_do_not_load_the_slow_libraries(own_paper):
-    for arguments in (
-        ["--help"],
-        ["check", str(own_paper), "1a=0.61"],
-        ["grade", "week", "--dry-run", "--json"],
-    ):
+    for arguments in (["--help"], ["check", str(own_paper), "1a=0.61"], ["grade", "week", "--dry-run", "--json"]):
         imports = subprocess.run(
-            [sys.executable, "-X", "importtime", "-m", "grader", *arguments],
-            capture_output=True,
-            text=True,
-            check=True,
+            [sys.executable, "-X", "importtime", "-m", "grader", *arguments], capture_output=True, text=True, check=True
         ).stderr
         assert not {"sympy", "django", "typst", "jinja2"} & {
             line.split("|")[-1].strip() for line in imports.splitlines()
@@ -129,14 +114,7 @@ def test_practice_offers_a_hint_another_try_and_the_solution():
     out = run("practice", "slope", "--seed", "p", stdin="1 or 2\n9876\n9877\n\n").out
     assert all(
         text in out
-        for text in (
-            "more than one value",
-            "Read as 9876",
-            "Hint",
-            "Try again",
-            "Worked solution",
-            "Score: 0 / 1",
-        )
+        for text in ("more than one value", "Read as 9876", "Hint", "Try again", "Worked solution", "Score: 0 / 1")
     )
     assert out.count("Find the slope m") == 2
 

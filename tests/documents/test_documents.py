@@ -52,9 +52,7 @@ def test_pages_load_nothing_from_elsewhere():
 
 def test_users_text_stays_text():
     write("roster.csv", table(["id", "name"], ["s1", NASTY], ["=1+1", "@SUM(A1)"]))
-    write(
-        "spec.toml", spec_text(THREE_POINTS | {"ask": ["slope"], "text": NASTY, "y_name": NASTY}, title=NASTY)
-    )
+    write("spec.toml", spec_text(THREE_POINTS | {"ask": ["slope"], "text": NASTY, "y_name": NASTY}, title=NASTY))
     run("make", "spec.toml", "--roster", "roster.csv", "--out", "set")
     run("grade", "set", write("a.csv", table(["id", "1a"], ["s1", NASTY + "\x1b[2J"], ["'=1+1", "0.61"])))
     for name in ("students/s1", "feedback/s1", "teacher/key"):
@@ -84,9 +82,7 @@ def test_solutions_can_be_held_back_until_released(week):
 
 
 def test_the_report_ranks_mistakes_and_notes_answers_that_fit_another_paper():
-    write(
-        "roster.csv", table(["id", "name", "section"], *([n, f"Student {n}", "AB"[n % 2]] for n in range(30)))
-    )
+    write("roster.csv", table(["id", "name", "section"], *([n, f"Student {n}", "AB"[n % 2]] for n in range(30))))
     run("make", "--roster", "roster.csv", "--seed", "report", "--out", "set", "--format", "html")
     keys = [
         {part["label"]: part["answer"] for p in paper["problems"] for part in p["parts"]}
@@ -94,31 +90,15 @@ def test_the_report_ranks_mistakes_and_notes_answers_that_fit_another_paper():
     ]
     typed = [key | ({"1a": f"-({key['1a']})"} if n < 4 else {"2a": "12345"}) for n, key in enumerate(keys)]
     typed[9] = keys[20]
-    run(
-        "grade",
-        "set",
-        write("a.csv", table(["id", *keys[0]], *([n, *row.values()] for n, row in enumerate(typed)))),
-    )
+    run("grade", "set", write("a.csv", table(["id", *keys[0]], *([n, *row.values()] for n, row in enumerate(typed)))))
     report = Path("set/teacher/report.html").read_text(encoding="utf-8")
     assert re.search(r"4&nbsp;of&nbsp;30.*\n.*sign is wrong.*Student 0 \(1a\); Student 1", report, re.DOTALL)
-    assert re.findall(r"answers from (.*?) to .* issued to (.*?)\.", report) == [
-        ("Student 9 (9)", "Student 20 (20)")
-    ]
+    assert re.findall(r"answers from (.*?) to .* issued to (.*?)\.", report) == [("Student 9 (9)", "Student 20 (20)")]
     assert "By section" in report
 
 
 def test_every_kind_renders_in_every_format():
-    run(
-        "make",
-        "--kinds",
-        ",".join(kinds.names()),
-        "--copies",
-        1,
-        "--out",
-        "set",
-        "--format",
-        "html,pdf,docx,latex",
-    )
+    run("make", "--kinds", ",".join(kinds.names()), "--copies", 1, "--out", "set", "--format", "html,pdf,docx,latex")
     assert "(24a)" in "".join(pages("set/teacher/key.pdf"))
     for name in ("students/1", "teacher/key"):
         word = zipfile.ZipFile(io.BytesIO(Path(f"set/{name}.docx").read_bytes()))
@@ -127,8 +107,7 @@ def test_every_kind_renders_in_every_format():
         latex = Path(f"set/{name}.tex").read_text(encoding="utf-8")
         assert r"\frac{" in latex
         assert all(
-            Path("set", name).parent.joinpath(figure).exists()
-            for figure in re.findall(r"figures/[\w-]+\.png", latex)
+            Path("set", name).parent.joinpath(figure).exists() for figure in re.findall(r"figures/[\w-]+\.png", latex)
         )
 
 

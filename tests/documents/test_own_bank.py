@@ -21,10 +21,7 @@ def test_a_folder_changes_the_words_and_is_frozen_with_the_papers():
     assert "No faults" in run("bank", "check", "mine", "--draws", 3).out
     run("make", "spec.toml", "--copies", 1, "--out", "set", "--self-check")
     sheet = Path("set/students/1.html").read_text(encoding="utf-8")
-    assert all(
-        text in sheet
-        for text in ("olivos", "pendiente de COSECHA", "Nombre", "rebeccapurple", "Agua (litros)")
-    )
+    assert all(text in sheet for text in ("olivos", "pendiente de COSECHA", "Nombre", "rebeccapurple", "Agua (litros)"))
     Path("mine").rename("gone")
     assert "No es correcto." in run("grade", "set", write("a.csv", "id,1a\n1,98765\n"), "--json").out
     assert "No es correcto." in run("check", "set/students/1.paper", "1a=98765").out
@@ -33,16 +30,8 @@ def test_a_folder_changes_the_words_and_is_frozen_with_the_papers():
 @pytest.mark.parametrize(
     ("file", "content", "message"),
     [
-        (
-            "stories/a.toml",
-            STORY.replace("unit =", "unti ="),
-            "stories/a.toml: [olivos]: x: unknown key 'unti'",
-        ),
-        (
-            "stories/a.toml",
-            STORY.replace("max = 70", "max = 11"),
-            "stories/a.toml: [olivos]: y: 'max' must be",
-        ),
+        ("stories/a.toml", STORY.replace("unit =", "unti ="), "stories/a.toml: [olivos]: x: unknown key 'unti'"),
+        ("stories/a.toml", STORY.replace("max = 70", "max = 11"), "stories/a.toml: [olivos]: y: 'max' must be"),
         (
             "stories/a.toml",
             STORY.replace("min = 10, max = 70", "min = 1, max = 1.09, step = 0.01"),
@@ -81,18 +70,7 @@ def test_bank_check_reports_faults_by_file_and_key(file, content, message):
 def test_a_template_that_runs_away_is_refused(template):
     write("mine/templates/worksheet.html", template)
     error = run(
-        "make",
-        "--kinds",
-        "slope",
-        "--copies",
-        1,
-        "--bank",
-        "mine",
-        "--out",
-        "set",
-        "--format",
-        "html",
-        fails=True,
+        "make", "--kinds", "slope", "--copies", 1, "--bank", "mine", "--out", "set", "--format", "html", fails=True
     ).error
     assert "worksheet.html: it repeats too many times" in error
     assert not Path("set").exists()

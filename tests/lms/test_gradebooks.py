@@ -53,9 +53,7 @@ EXPORTS = {
 
 def form(template, encoding, side):
     return (
-        re.sub(r"<([^|>]*)\|([^>]*)>", lambda match: match[side], template)
-        .translate({1: "<", 2: ">"})
-        .encode(encoding)
+        re.sub(r"<([^|>]*)\|([^>]*)>", lambda match: match[side], template).translate({1: "<", 2: ">"}).encode(encoding)
     )
 
 
@@ -66,15 +64,7 @@ def graded(week):
 
 @pytest.mark.parametrize("name", EXPORTS)
 def test_only_the_marks_change(graded, name):
-    run(
-        "gradebook",
-        "week",
-        write("export.csv", form(*EXPORTS[name], 1)),
-        "--column",
-        "week 3",
-        "--out",
-        "filled.csv",
-    )
+    run("gradebook", "week", write("export.csv", form(*EXPORTS[name], 1)), "--column", "week 3", "--out", "filled.csv")
     assert Path("filled.csv").read_bytes() == form(*EXPORTS[name], 2)
 
 
@@ -88,13 +78,7 @@ def test_an_export_works_as_a_roster(name):
 def test_whoever_is_left_out_is_listed(graded):
     run("grade", "week", write("b.csv", "id,1a\n007,1 or 2\n"))
     out = run(
-        "gradebook",
-        "week",
-        write("export.csv", form(CANVAS, "utf-8", 1)),
-        "--column",
-        "Week 3",
-        "--out",
-        "filled.csv",
+        "gradebook", "week", write("export.csv", form(CANVAS, "utf-8", 1)), "--column", "Week 3", "--out", "filled.csv"
     ).out
     assert "not matched to one paper:\n  Else, Someone" in out
     assert "Absent, so left as they were:\n  Cy Oke" in out

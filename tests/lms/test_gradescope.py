@@ -27,10 +27,7 @@ def autograde(week):
     subprocess.run(["bash", "autograder/source/setup.sh"], env=environment, check=True)
 
     def submit(content, name="answers.txt", **user):
-        write(
-            "autograder/submission_metadata.json",
-            json.dumps({"users": [{"id": 7, "name": "Someone", **user}]}),
-        )
+        write("autograder/submission_metadata.json", json.dumps({"users": [{"id": 7, "name": "Someone", **user}]}))
         write(f"autograder/submission/{name}", content)
         subprocess.run(["bash", "autograder/run_autograder"], env=environment, check=True)
         return json.loads(Path("autograder/results/results.json").read_text())

@@ -34,9 +34,7 @@ def exported(target, *problems, variants=VARIANTS, **settings):
     write("spec.toml", spec_text(*problems, **settings))
     assert (
         "import"
-        in run(
-            "export", "spec.toml", "--to", target, "--variants", variants, "--seed", "s", "--out", "package"
-        ).out
+        in run("export", "spec.toml", "--to", target, "--variants", variants, "--seed", "s", "--out", "package").out
     )
     return "package"
 
@@ -109,15 +107,9 @@ def trials(variant, gap, policy):
     near += [precision.round(value) + exact.shifted(5 * k, -places - 1) for k in range(-6, 7)]
     near += [exact.rounded(value, places + k) for k in range(-1, 4)]
     routes = [
-        r.value
-        for r, _ in zip(
-            early_routes(gap.quantity.formulas, variant.working, precision), range(8), strict=False
-        )
+        r.value for r, _ in zip(early_routes(gap.quantity.formulas, variant.working, precision), range(8), strict=False)
     ]
-    for typed in {
-        *near,
-        *map(precision.round, (-value, *routes, *(slip.value for slip, _ in unpack(key.slips)))),
-    }:
+    for typed in {*near, *map(precision.round, (-value, *routes, *(slip.value for slip, _ in unpack(key.slips))))}:
         number = Number(typed, exact.decimal_places(typed))
         yield str(number), Examiner(variant.problem, policy).try_out(gap.quantity, number)
 
@@ -138,24 +130,14 @@ def test_both_packages_give_the_markers_verdicts(kind):
                 assert [credit for credit, _, _ in alternatives] == [
                     int(place == right) for place in range(len(alternatives))
                 ]
-                assert item.findtext(".//{*}varequal") == item.findall(".//{*}response_label")[right].get(
-                    "ident"
-                )
+                assert item.findtext(".//{*}varequal") == item.findall(".//{*}response_label")[right].get("ident")
                 named += 1
                 continue
             for typed, finding in trials(variant, gap, policy):
                 credit, feedback = moodle_grades(alternatives, typed)
-                assert credit == policy.credit(finding.status), (
-                    variant.problem.data,
-                    gap.quantity,
-                    typed,
-                    finding,
-                )
+                assert credit == policy.credit(finding.status), (variant.problem.data, gap.quantity, typed, finding)
                 if len(typed.partition(".")[2]) <= 4:
-                    assert canvas_passes(item, typed) == (finding.status == "correct"), (
-                        variant.problem.data,
-                        typed,
-                    )
+                    assert canvas_passes(item, typed) == (finding.status == "correct"), (variant.problem.data, typed)
                 named += bool(finding.mistake) and not feedback.startswith("This is not the right value")
     assert named
 
@@ -165,19 +147,11 @@ def test_moodle_takes_roundings_and_early_routes_but_no_neighbour():
         exported("moodle", THREE_POINTS | {"ask": ["line"]}, SEVEN_POINTS | {"ask": ["intercept"]})
     )
     slope, intercept = cloze_gaps(first)[0][1], cloze_gaps(second)[0][1]
-    assert [moodle_grades(slope, typed)[0] for typed in ("0.61", "0.605", "0.6", "0.62", "23")] == [
-        1,
-        1,
-        0.5,
-        0,
-        0,
-    ]
+    assert [moodle_grades(slope, typed)[0] for typed in ("0.61", "0.605", "0.6", "0.62", "23")] == [1, 1, 0.5, 0, 0]
     assert "upside down" in moodle_grades(slope, "1.65")[1]
     assert [moodle_grades(intercept, typed)[0] for typed in ("0.8", "0.82", "0.85")] == [1, 1, 0]
     assert base64.b64decode(first.findtext("generalfeedback/file")).startswith(b"\x89PNG")
-    assert "@@PLUGINFILE@@/" + first.find("generalfeedback/file").get("name") in first.findtext(
-        "generalfeedback/text"
-    )
+    assert "@@PLUGINFILE@@/" + first.find("generalfeedback/file").get("name") in first.findtext("generalfeedback/text")
     assert float(Fraction(slope[0][1].split(":")[0])) == 0.6053
 
 
@@ -196,20 +170,10 @@ def test_users_text_is_neither_xml_nor_cloze_syntax():
 
 
 def test_an_independent_reader_finds_the_canvas_groups_and_keys():
-    Path(exported("canvas", THREE_POINTS | {"ask": ["slope"]}, {"kind": "predict"}, variants=2)).rename(
-        "quiz.zip"
-    )
+    Path(exported("canvas", THREE_POINTS | {"ask": ["slope"]}, {"kind": "predict"}, variants=2)).rename("quiz.zip")
     environment = os.environ | {"PATH": f"{Path(pandoc_path()).parent}{os.pathsep}{os.environ['PATH']}"}
     subprocess.run(
-        [
-            sys.executable,
-            "-c",
-            "import qti2latex; qti2latex.main()",
-            "quiz.zip",
-            "--answer-key",
-            "-o",
-            "quiz.tex",
-        ],
+        [sys.executable, "-c", "import qti2latex; qti2latex.main()", "quiz.zip", "--answer-key", "-o", "quiz.tex"],
         env=environment,
         check=True,
         capture_output=True,

@@ -105,11 +105,7 @@ def test_no_near_miss_passes():
             key = F(part.answer)
             nearest = written(key)
             unit = Decimal(1).scaleb(nearest.as_tuple().exponent)
-            misses = [
-                str(nearest + k * unit)
-                for k in (-2, -1, 1, 2)
-                if abs(F(nearest + k * unit) - key) > F(unit) / 2
-            ]
+            misses = [str(nearest + k * unit) for k in (-2, -1, 1, 2) if abs(F(nearest + k * unit) - key) > F(unit) / 2]
             for typed in [*misses, str(key + F(1, 997))]:
                 (mark,) = mark_problem(problem, {part.label: typed}, Policy())
                 assert mark.status in ("incorrect", "imprecise"), (problem.data, typed)

@@ -110,9 +110,7 @@ def test_settings(settings, typed, verdict):
 
 
 def test_credits_and_points():
-    marks = marked(
-        BOTH | {"points": [2, 4]}, "1.6", "0.17", credit={"imprecise": 0.25, "follow_through": 0.5}
-    )
+    marks = marked(BOTH | {"points": [2, 4]}, "1.6", "0.17", credit={"imprecise": 0.25, "follow_through": 0.5})
     assert [mark.score for mark in marks] == [0.5, 2]
 
 

@@ -45,8 +45,7 @@ def test_roots_are_exact_where_they_can_be():
 
 
 @pytest.mark.parametrize(
-    ("name", "precision"),
-    [("2dp", (2, None)), ("3 S.F.", (None, 3)), ("2dp+3sf", (2, 3)), ("exact", (None, None))],
+    ("name", "precision"), [("2dp", (2, None)), ("3 S.F.", (None, 3)), ("2dp+3sf", (2, 3)), ("exact", (None, None))]
 )
 def test_precision_names(name, precision):
     assert Precision.named(name) == precision

@@ -49,9 +49,7 @@ def test_a_drawn_problem_is_sound(kind, difficulty):
                         (mark,) = (m for m in mark_problem(problem, {part.label: typed}, policy) if m.typed)
                         assert (mark.score, bool(mark.mistake)) == (0, True), (problem.data, slip, mark)
             steps = Viewer(assignment, MATHML).solved(problem).steps
-            assert {result.label for step in steps for result in step.results} >= {
-                part.label for part in problem.parts
-            }
+            assert {result.label for step in steps for result in step.results} >= {part.label for part in problem.parts}
             for piece in (piece for step in steps for result in step.results for piece in result.pieces):
                 ElementTree.fromstring(f"<math>{piece}</math>")
 
@@ -63,15 +61,10 @@ def test_every_kind_names_mistakes_and_follows_them_through(kind):
     for (problem,) in (paper.problems for paper in assignment.papers):
         asked = [problem.method.named[part.quantity] for part in problem.parts]
         for mistake in problem.method.mistakes:
-            if (
-                mistake.quantity not in {q for part in asked for q in components(part)}
-                or mistake.quantity.hidden
-            ):
+            if mistake.quantity not in {q for part in asked for q in components(part)} or mistake.quantity.hidden:
                 continue
             try:
-                working = problem.working().pinned(
-                    {mistake.quantity: mistake.formula.evaluate(problem.working())}
-                )
+                working = problem.working().pinned({mistake.quantity: mistake.formula.evaluate(problem.working())})
                 typed = answers_from(problem, working, assignment.policy.precision)
             except (ArithmeticError, KeyError):
                 continue
@@ -98,8 +91,7 @@ def test_500_papers_have_no_repeat_and_nothing_degenerate(kind, difficulty):
     assert not setter.lowered
     for problem in problems:
         x, y = (
-            [Fraction(problem.parts[0].answer if c == "k" else c) for c in problem.data[name].split()]
-            for name in "xy"
+            [Fraction(problem.parts[0].answer if c == "k" else c) for c in problem.data[name].split()] for name in "xy"
         )
         n, mean_x, mean_y = len(x), sum(x) / len(x), sum(y) / len(y)
         s_xy = sum((a - mean_x) * (b - mean_y) for a, b in zip(x, y, strict=True))

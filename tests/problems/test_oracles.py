@@ -37,9 +37,7 @@ def from_moments(d):
 
 
 def residuals(d):
-    first, second = (
-        d.y - np.polyval(c, d.x) for c in ([d.slope, d.intercept], [d.other_slope, d.other_intercept])
-    )
+    first, second = (d.y - np.polyval(c, d.x) for c in ([d.slope, d.intercept], [d.other_slope, d.other_intercept]))
     sums = {"sse": first @ first, "other_sse": second @ second}
     better = 2 if np.isclose(*sums.values()) else np.argmin(list(sums.values()))
     return sums | {"residual": first[d.x == d.at][0], "residual_sum": first.sum(), "better": better}
@@ -59,9 +57,7 @@ def outlier(d):
 
 
 def corrected_sums(d):
-    wrong, right = (
-        np.array([x, y, x * x, x * y]) for x, y in ((d.wrong_x, d.wrong_y), (d.right_x, d.right_y))
-    )
+    wrong, right = (np.array([x, y, x * x, x * y]) for x, y in ((d.wrong_x, d.wrong_y), (d.right_x, d.right_y)))
     totals = np.array([d.sum_x, d.sum_y, d.sum_xx, d.sum_xy]) - wrong + right
     return from_totals(d.n, *totals) | {
         f"sum_{n}_corrected": v for n, v in zip(("x", "y", "xx", "xy"), totals, strict=True)
@@ -87,8 +83,7 @@ def gauss_newton(d):
 
     tiny = 1e-30j  # a complex step differentiates with no rounding error
     jacobian = (
-        np.column_stack([model(d.start_a + tiny, d.start_b).imag, model(d.start_a, d.start_b + tiny).imag])
-        / tiny.imag
+        np.column_stack([model(d.start_a + tiny, d.start_b).imag, model(d.start_a, d.start_b + tiny).imag]) / tiny.imag
     )
     step = linalg.lstsq(jacobian, d.y - model(d.start_a, d.start_b))[0]
     return {"delta_a": step[0], "delta_b": step[1], "a": d.start_a + step[0], "b": d.start_b + step[1]}
@@ -98,11 +93,7 @@ def alternating(d):
     matrix = np.array([d.row_1, d.row_2])
     u = linalg.lstsq(d.start[:, None], matrix.T)[0][0]
     v = linalg.lstsq(u[:, None], matrix)[0][0]
-    return {
-        f"{name}_{place}": value
-        for name, values in (("u", u), ("v", v))
-        for place, value in enumerate(values, 1)
-    }
+    return {f"{name}_{place}": value for name, values in (("u", u), ("v", v)) for place, value in enumerate(values, 1)}
 
 
 def partial(d):
@@ -110,13 +101,7 @@ def partial(d):
     x, y = raw - raw.mean(axis=0), d.y - d.y.mean()
     direction = linalg.svd((x.T @ y)[:, None])[0][:, 0]
     b = direction * linalg.lstsq((x @ direction)[:, None], y)[0][0]
-    return {
-        "w1": x[:, 0] @ y,
-        "w2": x[:, 1] @ y,
-        "b1": b[0],
-        "b2": b[1],
-        "b0": d.y.mean() - raw.mean(axis=0) @ b,
-    }
+    return {"w1": x[:, 0] @ y, "w2": x[:, 1] @ y, "b1": b[0], "b2": b[1], "b0": d.y.mean() - raw.mean(axis=0) @ b}
 
 
 ORACLES = {
@@ -127,10 +112,7 @@ ORACLES = {
     "from-moments": from_moments,
     "predict": lambda d: (
         line(d)
-        | {
-            "prediction": np.polyval(np.polyfit(d.x, d.y, 1), d.at),
-            "reach": int(not d.x.min() <= d.at <= d.x.max()),
-        }
+        | {"prediction": np.polyval(np.polyfit(d.x, d.y, 1), d.at), "reach": int(not d.x.min() <= d.at <= d.x.max())}
     ),
     "residuals": residuals,
     "x-on-y": lambda d: fit(d.y, d.x) | {"estimate": np.polyval(np.polyfit(d.y, d.x, 1), d.at)},
@@ -158,14 +140,8 @@ def test_every_numeric_kind_has_an_oracle():
 @pytest.mark.parametrize("difficulty", ["medium", "hard"])
 @pytest.mark.parametrize("kind", ORACLES)
 def test_keys_agree_with_the_oracle(kind, difficulty):
-    for (problem,) in (
-        paper.problems for paper in assigned({"kind": kind}, students=10, difficulty=difficulty).papers
-    ):
-        keys = {
-            name: float(Fraction(key.value))
-            for name, key in problem.keys.items()
-            if not name.startswith("normal")
-        }
+    for (problem,) in (paper.problems for paper in assigned({"kind": kind}, students=10, difficulty=difficulty).papers):
+        keys = {name: float(Fraction(key.value)) for name, key in problem.keys.items() if not name.startswith("normal")}
         columns = {
             name: [keys["k"] if c == "k" else float(Fraction(c)) for c in text.split()]
             for name, text in problem.data.items()

@@ -83,9 +83,7 @@ def test_the_other_fits_are_stationary_points_of_their_errors():
     a, b, c = sympy.symbols("a b c")
     fixed_x = tuple(map(sympy.Integer, (0, 1, 3, 7)))
     named, working = symbolic("origin")
-    assert is_stationary(
-        sum((y - b * x) ** 2 for x, y in zip(X, Y, strict=True)), {b: working[named["slope"]]}
-    )
+    assert is_stationary(sum((y - b * x) ** 2 for x, y in zip(X, Y, strict=True)), {b: working[named["slope"]]})
     named, working = symbolic("weighted", x=fixed_x)
     error = sum(w * (y - a - b * x) ** 2 for x, y, w in zip(fixed_x, Y, W, strict=True))
     assert is_stationary(error, {a: working[named["intercept"]], b: working[named["slope"]]})

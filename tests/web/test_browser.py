@@ -18,24 +18,15 @@ WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"], "resultTypes": 
 def page():
     executable = chromium()
     with sync_playwright() as playwright:
-        flags = [
-            "--disable-background-networking",
-            "--disable-component-update",
-            "--test-third-party-cookie-phaseout",
-        ]
+        flags = ["--disable-background-networking", "--disable-component-update", "--test-third-party-cookie-phaseout"]
         browser = playwright.chromium.launch(executable_path=executable, args=flags)
         page, faults = browser.new_page(viewport={"width": 360, "height": 740}), []
         page.set_default_timeout(15_000)
         page.on("pageerror", lambda error: faults.append(error))
-        page.on(
-            "console",
-            lambda message: "Content Security Policy" in message.text and faults.append(message.text),
-        )
+        page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
         page.on(
             "request",
-            lambda r: (
-                re.match(r"file:|data:|http://(127\.0\.0\.1|localhost):", r.url) or faults.append(r.url)
-            ),
+            lambda r: re.match(r"file:|data:|http://(127\.0\.0\.1|localhost):", r.url) or faults.append(r.url),
         )
         yield page
         browser.close()

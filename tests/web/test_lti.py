@@ -68,9 +68,7 @@ def test_deep_link_launch_and_scores(site, teacher, platform):
 def test_a_score_outlasts_an_outage_and_a_restart(own_site):
     site = own_site()
     teacher, platform = site.first_teacher(), Platform(site.address)
-    teacher.post(
-        "/teacher/lms", issuer=platform.address, client_id=platform.client_id, deployments=platform.deployment
-    )
+    teacher.post("/teacher/lms", issuer=platform.address, client_id=platform.client_id, deployments=platform.deployment)
     task, link = placed(site, teacher, platform)
     paper = paper_of(site, platform, "u1", link)
     platform.is_down = True
@@ -121,19 +119,14 @@ def test_every_forged_or_replayed_launch_is_refused(site, teacher, platform):
     assert "used before" in refusal(launch["id_token"])
     assert [post(f"{site.address}/lti/continue", ticket=ticket).status_code for _ in range(2)] == [302, 403]
     assert (
-        httpx.get(
-            f"{site.address}/lti/login?iss=https://elsewhere.example&login_hint=1", trust_env=False
-        ).status_code
+        httpx.get(f"{site.address}/lti/login?iss=https://elsewhere.example&login_hint=1", trust_env=False).status_code
         == 403
     )
 
 
 def test_a_cookie_saves_the_confirmation(site, teacher, platform):
     launch = authorised(platform, "u1", link=placed(site, teacher, platform)[1])
-    data, cookie = (
-        {name: launch[name] for name in ("state", "id_token")},
-        {"Cookie": f"lti-{launch['state']}=1"},
-    )
+    data, cookie = ({name: launch[name] for name in ("state", "id_token")}, {"Cookie": f"lti-{launch['state']}=1"})
     assert (
         httpx.post(launch["launch_url"], data=data, headers=cookie, trust_env=False)
         .headers["Location"]
@@ -145,12 +138,7 @@ def test_a_cookie_saves_the_confirmation(site, teacher, platform):
 def test_only_a_teacher_reaches_a_teachers_page(site, teacher, platform, role):
     task, link = placed(site, teacher, platform)
     assert launched(site, platform, "u1", role=role).status_code == 403
-    assert launched(site, platform, "u1", role=role, link=link).status_code == (
-        302 if role == "Learner" else 403
-    )
-    assert (
-        post(f"{site.address}/lti/choose", token="forged", task=link["custom"]["assignment"]).status_code
-        == 403
-    )
+    assert launched(site, platform, "u1", role=role, link=link).status_code == (302 if role == "Learner" else 403)
+    assert post(f"{site.address}/lti/choose", token="forged", task=link["custom"]["assignment"]).status_code == 403
     assert launched(site, platform, "u1", link={"custom": {"assignment": "guess"}}).status_code == 403
     assert site.visitor().get(task).url.path == "/teacher/sign-in"

@@ -42,21 +42,12 @@ def test_practice_shows_no_key_until_asked_and_never_repeats(site):
 def test_a_textbook_problem_gets_a_verdict_but_no_solution(site):
     page = site.visitor().post(
         "/check",
-        data={
-            "points": "1 1\n-2 -1\n3 2",
-            "slope": "38/23",
-            "intercept": "-0.43",
-            "at": "2",
-            "prediction_1": "2.87",
-        },
+        data={"points": "1 1\n-2 -1\n3 2", "slope": "38/23", "intercept": "-0.43", "at": "2", "prediction_1": "2.87"},
     )
     assert "upside down" in page.text
     assert page.text.count("follows from your earlier answer") == 2
     assert "23/38" not in page.text
-    assert (
-        "x values are equal"
-        in site.visitor().post("/check", data={"points": "(1, 1) (1, 2)", "slope": "1"}).text
-    )
+    assert "x values are equal" in site.visitor().post("/check", data={"points": "(1, 1) (1, 2)", "slope": "1"}).text
 
 
 def test_attempts_are_counted_fairly(teacher):
@@ -69,9 +60,7 @@ def test_attempts_are_counted_fairly(teacher):
         True,
     )
     with ThreadPoolExecutor(4) as clicks:
-        assert all(
-            "1 attempt left" in page.text for page in clicks.map(lambda _: submit(link, a="38/23"), range(4))
-        )
+        assert all("1 attempt left" in page.text for page in clicks.map(lambda _: submit(link, a="38/23"), range(4)))
     assert "follows from" in submit(link, a="38/23", b="-0.43").text
     assert "takes no more answers" in submit(link, a="23/38").text
     assert {who: row["score"] for who, row in teacher.rows(task, "marks").items()} == {"s1": "1", "s2": ""}
@@ -119,19 +108,11 @@ def test_uploads_rulings_and_online_answers_meet(site, teacher):
     teacher.post(task + "settle", code=re.search(r'name="code" value="(\w+)"', page.text)[1], meaning="s2")
     sheet = re.search(r'href="([^"]+/sheets/\d+/)"', page.text)[1]
     teacher.post(sheet + "override", label="2b", score="0,5", comment="<i>Nice</i>")
-    teacher.post(
-        teacher.course + "roster", {"roster": ("class.csv", (ROSTER + "s3,Late,l@example.edu\n").encode())}
-    )
-    assert {who: row["score"] for who, row in teacher.rows(task, "marks").items()} == {
-        "s1": "2.5",
-        "s2": "1",
-        "s3": "",
-    }
+    teacher.post(teacher.course + "roster", {"roster": ("class.csv", (ROSTER + "s3,Late,l@example.edu\n").encode())})
+    assert {who: row["score"] for who, row in teacher.rows(task, "marks").items()} == {"s1": "2.5", "s2": "1", "s3": ""}
     assert "&lt;i&gt;Nice" in site.visitor().get(link).text
     filled = teacher.post(
-        task + "gradebook",
-        {"export": ("g.csv", b"Username,Week 3 [Total Pts: 10 Score] |1\ns1,\n")},
-        column="Week 3",
+        task + "gradebook", {"export": ("g.csv", b"Username,Week 3 [Total Pts: 10 Score] |1\ns1,\n")}, column="Week 3"
     )
     assert base64.b64decode(re.search(r"base64,([^\"]+)", filled.text)[1]).endswith(b"s1,5\n")
 
@@ -168,9 +149,7 @@ def test_a_teacher_sees_only_their_own_classes(site, teacher):
     assert {other.post(path, name="Stats 1").status_code for path in actions} == {404}
     assert {site.visitor().get(path).url.path for path in pages} == {"/teacher/sign-in"}
     assert other.browser.get("/teacher/lms").status_code == other.post("/teacher/invite").status_code == 403
-    assert (
-        teacher.browser.post(teacher.course + "delete", data={"name": "Stats 1"}).status_code == 403
-    )  # no CSRF token
+    assert teacher.browser.post(teacher.course + "delete", data={"name": "Stats 1"}).status_code == 403  # no CSRF token
 
 
 def test_deleting_a_class_deletes_its_data(site, teacher):
@@ -200,8 +179,7 @@ def test_an_issued_folder_goes_to_the_site_and_its_results_come_back(site, teach
     assert (
         "have been changed"
         in teacher.post(
-            teacher.course + "papers",
-            {"papers": ("papers.json", stored.replace(b'"kind":"line"', b'"kind":"os"'))},
+            teacher.course + "papers", {"papers": ("papers.json", stored.replace(b'"kind":"line"', b'"kind":"os"'))}
         ).text
     )
 
@@ -222,14 +200,11 @@ def test_guessing_is_limited_but_a_classroom_is_not(own_site):
     teacher, browser = site.first_teacher(), site.visitor()
     assert browser.get(re.search(r"/teacher/join/\S+", site.log.read_text())[0]).status_code == 404
     code = teacher.rows(teacher.assign(), "links")["s1"]["code"]
-    assert {
-        browser.post("/code", data={"code": text}).status_code for _ in range(150) for text in ("WRONG", code)
-    } == {404, 200}
-    assert [browser.post("/code", data={"code": f"X{n}"}).status_code for n in range(152)][-3:] == [
+    assert {browser.post("/code", data={"code": text}).status_code for _ in range(150) for text in ("WRONG", code)} == {
         404,
-        429,
-        429,
-    ]
+        200,
+    }
+    assert [browser.post("/code", data={"code": f"X{n}"}).status_code for n in range(152)][-3:] == [404, 429, 429]
     guesser = Teacher(site)
     assert [guesser.sign_in("first", f"guess {n}").status_code for n in range(9)] == [200] * 8 + [429]
     assert guesser.sign_in("first", PASSWORD).status_code == 429
@@ -264,10 +239,7 @@ def test_a_database_in_format_1_opens_and_grades_the_same(own_site, tmp_path):
     teacher = Teacher(own_site())
     teacher.sign_in("first")
     task = "/teacher/assignments/1/"
-    assert {who: row["score"] for who, row in teacher.rows(task, "marks").items()} == {
-        "s1": "2.5",
-        "s2": "0.5",
-    }
+    assert {who: row["score"] for who, row in teacher.rows(task, "marks").items()} == {"s1": "2.5", "s2": "0.5"}
     assert "2 attempts left" in teacher.browser.get(first_link(teacher, task)).text
 
 

@@ -11,9 +11,7 @@ OWN_TABLE = "own-table"  # the solver's method: not a kind to set, but marked an
 
 
 def names() -> list[str]:
-    return sorted(
-        module.name.replace("_", "-") for module in iter_modules(__path__) if module.name != "own_table"
-    )
+    return sorted(module.name.replace("_", "-") for module in iter_modules(__path__) if module.name != "own_table")
 
 
 @cache

@@ -19,13 +19,7 @@ def method(style: Style, variant: str) -> Method:
         mistakes += [Mistake("no-divisor", u, product), Mistake("divisor-not-squared", u, product / sum_v)]
     for place in range(int(variant)):
         a, b = (
-            step(
-                f"{r.symbol}_{place + 1}",
-                f"{r.symbol}_{place + 1}",
-                item(r, place),
-                hidden=True,
-                never_rounded=True,
-            )
+            step(f"{r.symbol}_{place + 1}", f"{r.symbol}_{place + 1}", item(r, place), hidden=True, never_rounded=True)
             for r in (top, bottom)
         )
         v = step(f"v_{place + 1}", f"v_{place + 1}", (u_1 * a + u_2 * b) / (u_1**2 + u_2**2))

@@ -10,17 +10,10 @@ from grader.problems.points import draw_points
 
 def method(style: Style, variant: str) -> Method:
     x, y = column("x"), column("y")
-    x_0, h, y_0, k = (
-        given("x_origin", "x_0"),
-        given("x_scale", "h"),
-        given("y_origin", "y_0"),
-        given("y_scale", "k"),
-    )
+    x_0, h, y_0, k = (given("x_origin", "x_0"), given("x_scale", "h"), given("y_origin", "y_0"), given("y_scale", "k"))
     u, v = step("u", "u", (x - x_0) / h), step("v", "v", (y - y_0) / k)
     coded = fit_points(u, v, style, names="uv", suffix="_coded", mark="′")
-    slope = step(
-        "slope", style.letters.slope, k * coded.slope / h, zero_removes_work=True, shown_with=(coded.line,)
-    )
+    slope = step("slope", style.letters.slope, k * coded.slope / h, zero_removes_work=True, shown_with=(coded.line,))
     intercept = step(
         "intercept",
         style.letters.intercept,

@@ -17,9 +17,7 @@ def method(style: Style, variant: str) -> Method:
     corrected, mistakes = {}, []
     for field, (wrong, right) in terms.items():
         before = getattr(old, field)
-        after = corrected[field] = step(
-            f"{before.name}_corrected", f"Σ′{before.symbol[1:]}", before - wrong + right
-        )
+        after = corrected[field] = step(f"{before.name}_corrected", f"Σ′{before.symbol[1:]}", before - wrong + right)
         mistakes += [
             Mistake("wrong-pair-kept", after, before + right),
             Mistake("right-pair-missing", after, before - wrong),
@@ -31,9 +29,7 @@ def method(style: Style, variant: str) -> Method:
     ]
     uncorrected, fit = fit_totals(old, style, suffix="_before"), fit_totals(old._replace(**corrected), style)
     mistakes += [Mistake("uncorrected", fit.slope, uncorrected.slope), *fit.mistakes]
-    return Method(
-        (*corrected.values(), fit.slope, fit.intercept, fit.line), tuple(mistakes), stated=old.stated
-    )
+    return Method((*corrected.values(), fit.slope, fit.intercept, fit.line), tuple(mistakes), stated=old.stated)
 
 
 def draw(dice: Dice, brief: Brief) -> Setup | None:
@@ -45,9 +41,7 @@ def draw(dice: Dice, brief: Brief) -> Setup | None:
     wrong = right[0] + story.x.step * dice.signed(1, 4), right[1] + story.y.step * dice.signed(3, 12)
     if not (story.x.holds(wrong[0]) and story.y.holds(wrong[1])):
         return None
-    x, y = (
-        (*values[:row], value, *values[row + 1 :]) for values, value in zip(points[:2], wrong, strict=True)
-    )
+    x, y = ((*values[:row], value, *values[row + 1 :]) for values, value in zip(points[:2], wrong, strict=True))
     return Setup(totals_data(x, y) | dict(zip(_PAIRS, (*wrong, *right), strict=True)))
 
 

@@ -37,19 +37,14 @@ def method(style: Style, variant: str) -> Method:
 def prepare(data: dict[str, Value], option: str) -> Setup:
     for place, value in enumerate(data["y"], 1):
         if value <= 0:
-            raise InputError(
-                f"an exponential fit takes logarithms, so y must be above 0, but point {place} has y = {exact.text(value)}."
-            )
+            raise InputError(f"an exponential fit needs y above 0, but point {place} has y = {exact.text(value)}.")
     return Setup(data)
 
 
 def draw(dice: Dice, brief: Brief) -> Setup | None:
     x_axis, y_axis = brief.story.x, brief.story.y.at(brief.difficulty)
     first, (low, high) = x_axis.steps[0] + dice.integer(0, 1), y_axis.steps
-    level, factor = (
-        Fraction(dice.integer(2 * max(low, 1), 8 * max(low, 1))),
-        Fraction(dice.integer(135, 210), 100),
-    )
+    level, factor = (Fraction(dice.integer(2 * max(low, 1), 8 * max(low, 1))), Fraction(dice.integer(135, 210), 100))
     heights = [round(level * factor**index * dice.integer(88, 112) / 100) for index in range(brief.size)]
     if min(heights) < max(low, 1) or max(heights) > high or first + brief.size - 1 > x_axis.steps[1]:
         return None

@@ -15,9 +15,7 @@ def method(style: Style, variant: str) -> Method:
     period = item(year, 1) - item(year, 0)
     ends = apply("least", year), apply("greatest", year)
     origin = step("origin", "", ends[0] if variant == "first" else (ends[0] + ends[1]) / 2, **_UNSHOWN)
-    unit = step(
-        "unit", "", {"middle": abs(period), "middle-even": abs(period) / 2}.get(variant, 1), **_UNSHOWN
-    )
+    unit = step("unit", "", {"middle": abs(period), "middle-even": abs(period) / 2}.get(variant, 1), **_UNSHOWN)
 
     def coded(time: Value) -> Value:
         return time - origin if variant == "first" else (time - origin) / unit
@@ -29,10 +27,7 @@ def method(style: Style, variant: str) -> Method:
     mistakes = (
         *fit.mistakes,
         Mistake("uncoded-year", forecast, fit.slope * at + fit.intercept),
-        *(
-            Mistake("off-by-one", forecast, forecast + side * fit.slope * abs(period) / unit)
-            for side in (1, -1)
-        ),
+        *(Mistake("off-by-one", forecast, forecast + side * fit.slope * abs(period) / unit) for side in (1, -1)),
         *slips,
     )
     figure = Figure(t, y, (fit.line,), marked=(t_at, forecast))

@@ -41,9 +41,7 @@ def method(style: Style, variant: str) -> Method:
 def prepare(data: dict[str, Value], option: str) -> Setup:
     variant = next((name for name, keys in _NEEDS.items() if set(data) == {"mean_x", "mean_y", *keys}), None)
     if variant is None:
-        raise InputError(
-            "with the means, give either 'covariance' and 'variance', or 'r', 'sd_x' and 'sd_y'."
-        )
+        raise InputError("with the means, give either 'covariance' and 'variance', or 'r', 'sd_x' and 'sd_y'.")
     if any(data.get(key, 1) <= 0 for key in ("variance", "sd_x", "sd_y")) or abs(data.get("r", 0)) > 1:
         raise InputError("a variance or standard deviation must be above 0, and r between -1 and 1.")
     return Setup(data, variant)
@@ -64,9 +62,7 @@ def draw(dice: Dice, brief: Brief) -> Setup | None:
         variance = exact.rounded(sd_x**2, places) + dice.integer(0, 3)
         spread = {"covariance": exact.rounded(points.slope * variance, max(1, places)), "variance": variance}
     else:
-        r = exact.rounded(Fraction(dice.integer(60, 94), 100), max(1, places)) * (
-            1 if points.slope > 0 else -1
-        )
+        r = exact.rounded(Fraction(dice.integer(60, 94), 100), max(1, places)) * (1 if points.slope > 0 else -1)
         spread = {"r": r, "sd_x": sd_x, "sd_y": exact.rounded(points.slope * sd_x / Fraction(r), places)}
     return Setup(means | spread, variant) if all(spread.values()) else None
 

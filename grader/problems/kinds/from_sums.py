@@ -11,9 +11,7 @@ TOTALS = ("n", "sum_x", "sum_y", "sum_xx", "sum_xy")
 
 
 def method(style: Style, variant: str) -> Method:
-    fit = fit_totals(
-        given_totals(), style if style.approach == "sxx" else style._replace(approach="normal-equations")
-    )
+    fit = fit_totals(given_totals(), style if style.approach == "sxx" else style._replace(approach="normal-equations"))
     askable = tuple(asked for asked in fit.askable if asked not in (fit.s_yy, fit.r, fit.r2))
     return Method(askable, fit.mistakes, stated=fit.totals.stated)
 

@@ -21,18 +21,13 @@ def method(style: Style, variant: str) -> Method:
         total("sum_qe", "qe", q * e),
     )
     step_a, step_b = unknown("Δa"), unknown("Δb")
-    normal = (
-        Equation("normal_1", pe, step_a * pp + step_b * pq),
-        Equation("normal_2", qe, step_a * pq + step_b * qq),
-    )
+    normal = (Equation("normal_1", pe, step_a * pp + step_b * pq), Equation("normal_2", qe, step_a * pq + step_b * qq))
     delta_a = step("delta_a", "Δa", (pe * qq - qe * pq) / (pp * qq - pq**2), shown_with=normal)
     delta_b = step(
         "delta_b", "Δb", (qe * pp - pe * pq) / (pp * qq - pq**2), (qe - pq * delta_a) / qq, shown_with=normal
     )
     a, b = step("a", "a_1", a_0 + delta_a), step("b", "b_1", b_0 + delta_b)
-    curves = tuple(
-        Equation("curve", unknown("y"), one * two ** unknown("x")) for one, two in ((a, b), (a_0, b_0))
-    )
+    curves = tuple(Equation("curve", unknown("y"), one * two ** unknown("x")) for one, two in ((a, b), (a_0, b_0)))
     mistakes = (
         Mistake("solved-apart", delta_a, pe / pp),
         Mistake("solved-apart", delta_b, qe / qq),
@@ -55,9 +50,7 @@ def draw(dice: Dice, brief: Brief) -> Setup | None:
     a, b = a_0 + Fraction(dice.signed(4, 14), 10), b_0 + Fraction(dice.signed(8, 25), 100)
     places = int(brief.difficulty == "hard")
     y = tuple(exact.rounded(a * b**x + dice.signed(0, 1), places) for x in range(brief.size))
-    return (
-        Setup({"x": tuple(range(brief.size)), "y": y, "start_a": a_0, "start_b": b_0}) if min(y) > 0 else None
-    )
+    return Setup({"x": tuple(range(brief.size)), "y": y, "start_a": a_0, "start_b": b_0}) if min(y) > 0 else None
 
 
 KIND = Kind(method, draw, numbers=("start_a", "start_b"), prepare=prepare)

@@ -9,11 +9,20 @@ from grader.problems.points import draw_tidy_points
 
 # Each question's right option, then its wrong ones with the mistake behind each.
 _QUESTIONS = {
-    "slope_meaning": ("rate", {"reversed_rate": "roles-reversed", "certain_rate": "too-certain", "slope_as_start": "swapped"}),
-    "intercept_meaning": ("start", {"reversed_start": "roles-reversed", "certain_start": "too-certain", "start_as_rate": "swapped"}),
+    "slope_meaning": (
+        "rate",
+        {"reversed_rate": "roles-reversed", "certain_rate": "too-certain", "slope_as_start": "swapped"},
+    ),
+    "intercept_meaning": (
+        "start",
+        {"reversed_start": "roles-reversed", "certain_start": "too-certain", "start_as_rate": "swapped"},
+    ),
     "cause": ("association", {"causes": "cause-assumed", "is_caused": "cause-assumed", "unrelated": "trend-ignored"}),
-    "distance": ("vertical", {"perpendicular": "wrong-distance", "horizontal": "wrong-distance", "unsquared": "not-squared"}),
-}  # fmt: skip
+    "distance": (
+        "vertical",
+        {"perpendicular": "wrong-distance", "horizontal": "wrong-distance", "unsquared": "not-squared"},
+    ),
+}
 
 
 def method(style: Style, variant: str) -> Method:
@@ -35,11 +44,7 @@ def prepare(data: dict[str, Value], option: str) -> Setup:
 
 def draw(dice: Dice, brief: Brief) -> Setup | None:
     points = draw_tidy_points(dice, brief)
-    if (
-        points is None
-        or not 0 < points.intercept <= brief.story.y.high
-        or points.intercept == abs(points.slope)
-    ):
+    if points is None or not 0 < points.intercept <= brief.story.y.high or points.intercept == abs(points.slope):
         return None
     return prepare({"slope": points.slope, "intercept": points.intercept}, "")
 

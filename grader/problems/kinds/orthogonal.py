@@ -28,9 +28,7 @@ def method(style: Style, variant: str) -> Method:
         Mistake("vertical-distances", slope, s_xy / s_xx),
         Mistake("worst-line", slope, -1 / slope),
         Mistake("upside-down", slope, 1 / slope),
-        Mistake(
-            "added-slope-term", intercept, (totals.y + slope * totals.x) / totals.n, unless_zero=totals.x
-        ),
+        Mistake("added-slope-term", intercept, (totals.y + slope * totals.x) / totals.n, unless_zero=totals.x),
         *swapped(slope, intercept),
     )
     figure = Figure(x, y, (line,), residuals="perpendicular")
@@ -45,9 +43,7 @@ def prepare(data: dict[str, Value], option: str) -> Setup:
 
 
 def draw(dice: Dice, brief: Brief) -> Setup | None:
-    square = brief.story._replace(
-        y=brief.story.x._replace(high=brief.story.x.high + 4)
-    )  # distances need like scales
+    square = brief.story._replace(y=brief.story.x._replace(high=brief.story.x.high + 4))  # distances need like scales
     points = draw_points(dice, brief._replace(story=square), scatter=0.3)
     return points.setup() if points else None
 

@@ -13,9 +13,7 @@ def method(style: Style, variant: str) -> Method:
     """The variant is the outlier's row."""
     x, y = column("x"), column("y")
     every = fit_points(x, y, style)
-    x_0, y_0 = (
-        step(f"outlier_{c.name}", f"{c.name}_0", item(c, int(variant)), never_rounded=True) for c in (x, y)
-    )
+    x_0, y_0 = (step(f"outlier_{c.name}", f"{c.name}_0", item(c, int(variant)), never_rounded=True) for c in (x, y))
     shares = (x_0, y_0, x_0 * y_0, x_0**2, y_0**2)
     sums = [
         step(f"{t.name}_without", f"Σ′{t.symbol[1:]}", t - share)
@@ -24,9 +22,7 @@ def method(style: Style, variant: str) -> Method:
     totals = Totals(*sums, step("n_without", "n′", every.totals.n - 1, never_rounded=True))  # type: ignore[call-arg]
     rest = fit_totals(totals, style, suffix="_without", mark="′")
     before, after = abs(every.slope), abs(rest.slope)
-    change = choice(
-        "change", if_less(before, after, 0, if_less(after, before, 1, 2)), "steeper", "flatter", "same"
-    )
+    change = choice("change", if_less(before, after, 0, if_less(after, before, 1, 2)), "steeper", "flatter", "same")
     mistakes = (
         *every.mistakes,
         Mistake("outlier-kept", rest.slope, every.slope),

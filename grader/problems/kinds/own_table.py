@@ -44,38 +44,26 @@ def _polynomial(degree: int) -> Method:
     left, right = power_sums(x, y, degree)
     letters = [unknown(f"c_{k}") for k in range(degree + 1)]
     normal = [
-        Equation(
-            f"normal_{row + 1}",
-            right[row],
-            _sum([letter * left[row + k] for k, letter in enumerate(letters)]),
-        )
+        Equation(f"normal_{row + 1}", right[row], _sum([letter * left[row + k] for k, letter in enumerate(letters)]))
         for row in range(degree + 1)
     ]
     c = [step(f"c{k}", f"c_{k}", Quantity(f"solved_{k}", "")) for k in range(degree + 1)]
     terms = [c[0], *(c[k] * (variable**k if k > 1 else variable) for k in range(1, degree + 1))]
     curve = Equation("curve", unknown("y"), _sum(terms))
-    return Method(
-        tuple(c), (), (x, y), figure=Figure(x, y, (curve,)), closing=tuple(normal) if degree <= 3 else ()
-    )
+    return Method(tuple(c), (), (x, y), figure=Figure(x, y, (curve,)), closing=tuple(normal) if degree <= 3 else ())
 
 
 def method(style: Style, variant: str) -> Method:
     """The variant is the model, its degree, the number of predictions, and the model's own variant."""
     model, degree, predictions, *own_variant = variant.split()
-    base = (
-        _polynomial(int(degree))
-        if model == "polynomial"
-        else kinds.load(model).method(style, "".join(own_variant))
-    )
+    base = _polynomial(int(degree)) if model == "polynomial" else kinds.load(model).method(style, "".join(own_variant))
     assert base.figure
     curve, x, y = base.figure.curves[0], base.figure.x, base.figure.y
     predictor, response = (y, x) if model == "x-on-y" else (x, y)
     fitted = step("fitted", response.symbol + "\u0302", with_value(curve.right, curve.variable, predictor))
     residuals = step("residuals", "e", response - fitted)
     weights = base.table[2] if model == "weighted" else None
-    squares = (
-        total("squares", "we²", weights * residuals**2) if weights else total("squares", "e²", residuals**2)
-    )
+    squares = total("squares", "we²", weights * residuals**2) if weights else total("squares", "e²", residuals**2)
     is_perpendicular = isinstance(curve, Line) and model == "orthogonal"
     sse = step("sse", "SSE", squares / (1 + curve.slope**2) if is_perpendicular else squares)  # type: ignore[attr-defined]
     r2 = step("r2", "r²", _explained(model, base, response, weights, sse))
@@ -92,14 +80,10 @@ def method(style: Style, variant: str) -> Method:
     ]
     marked = None if not values else (values[0], inputs[0]) if model == "x-on-y" else (inputs[0], values[0])
     figure = base.figure._replace(marked=marked)
-    return Method(
-        (*kept, sse, r2, *values), tuple(mistakes), base.table, (), base.rows, figure, (*base.closing, curve)
-    )
+    return Method((*kept, sse, r2, *values), tuple(mistakes), base.table, (), base.rows, figure, (*base.closing, curve))
 
 
-def _explained(
-    model: str, base: Method, response: Quantity, weights: Quantity | None, sse: Quantity
-) -> Formula:
+def _explained(model: str, base: Method, response: Quantity, weights: Quantity | None, sse: Quantity) -> Formula:
     """r², as each model's own textbooks and calculators define it."""
     named = base.quantities
     if model == "exponential":  # of the line fitted to the logarithms

@@ -71,15 +71,11 @@ def draw(dice: Dice, brief: Brief) -> Setup | None:
     else:
         heights = [height + dice.signed(0, max(2, bend)) for height in heights]
     spare = high - low - (max(heights) - min(heights))
-    is_exact = all(
-        heights[i] - 3 * heights[i + 1] + 3 * heights[i + 2] == heights[i + 3] for i in range(size - 3)
-    )
+    is_exact = all(heights[i] - 3 * heights[i + 1] + 3 * heights[i + 2] == heights[i + 3] for i in range(size - 3))
     if spare < 0 or (is_exact and size > 3) or steps[-1] > x_axis.steps[1]:
         return None
     lift = low - min(heights) + dice.integer(0, spare)
-    heights = [
-        height + lift if brief.story.trend != "up" else high + low - height - lift for height in heights
-    ]
+    heights = [height + lift if brief.story.trend != "up" else high + low - height - lift for height in heights]
     return Setup({"x": tuple(map(x_axis.value, steps)), "y": tuple(map(y_axis.value, heights))})
 
 

@@ -24,13 +24,9 @@ from grader.problems.kind import Brief, Figure, Kind, Method, Mistake, Setup, St
 from grader.problems.points import draw_tidy_points
 
 
-def _line(
-    number: int, prefix: str, style: Style, x: Quantity, y: Quantity
-) -> tuple[Equation, Quantity, Quantity]:
+def _line(number: int, prefix: str, style: Style, x: Quantity, y: Quantity) -> tuple[Equation, Quantity, Quantity]:
     """A stated line, with its columns of fitted values and residuals."""
-    line = line_of(
-        f"line_{number}", given(f"{prefix}slope"), given(f"{prefix}intercept"), style, style.letters
-    )
+    line = line_of(f"line_{number}", given(f"{prefix}slope"), given(f"{prefix}intercept"), style, style.letters)
     fitted = step(f"fitted_{number}", f"ŷ_{number}", line.slope * x + line.intercept)
     return (
         Equation(line.name, unknown(fitted.symbol), line.right),
@@ -49,9 +45,7 @@ def method(style: Style, variant: str) -> Method:
     residual = step("residual", "e_1", observed - predicted)
     other, _, other_e = _line(2, "other_", style, x, y)
     other_sse = total("other_sse", "e_2²", other_e**2)
-    better = choice(
-        "better", if_less(sse, other_sse, 0, if_less(other_sse, sse, 1, 2)), "first", "second", "equal"
-    )
+    better = choice("better", if_less(sse, other_sse, 0, if_less(other_sse, sse, 1, 2)), "first", "second", "equal")
     mistakes = [
         Mistake("reversed-residual", residual, -residual),
         Mistake("fitted-value", residual, predicted),
@@ -77,18 +71,14 @@ def prepare(data: dict[str, Value], option: str) -> Setup:
     left, right = min(zip(x, y, strict=True)), max(zip(x, y, strict=True))
     rise = exact.ratio(right[1] - left[1], right[0] - left[0])
     lines = {"slope": working[fit.slope], "intercept": working[fit.intercept]}
-    return Setup(
-        lines | {"other_slope": rise, "other_intercept": left[1] - rise * left[0]} | data, str(x.index(at))
-    )
+    return Setup(lines | {"other_slope": rise, "other_intercept": left[1] - rise * left[0]} | data, str(x.index(at)))
 
 
 def draw(dice: Dice, brief: Brief) -> Setup | None:
     points = draw_tidy_points(dice, brief)
     if points is None or 10 % points.slope.denominator or 10 % points.intercept.denominator:
         return None
-    slope = exact.rounded(points.slope, 0) + (
-        Fraction(dice.signed(0, 1), 2) if brief.difficulty != "easy" else 0
-    )
+    slope = exact.rounded(points.slope, 0) + (Fraction(dice.signed(0, 1), 2) if brief.difficulty != "easy" else 0)
     middle = Fraction(sum(points.x), brief.size)
     rival = slope, exact.rounded(points.fitted(middle) - slope * middle, 0) + dice.signed(0, 1)
     if not slope or rival == (points.slope, points.intercept):
@@ -99,6 +89,4 @@ def draw(dice: Dice, brief: Brief) -> Setup | None:
     return points.setup(str(row), at=points.x[row], **lines)
 
 
-KIND = Kind(
-    method, draw, optional=("at", "slope", "intercept", "other_slope", "other_intercept"), prepare=prepare
-)
+KIND = Kind(method, draw, optional=("at", "slope", "intercept", "other_slope", "other_intercept"), prepare=prepare)

@@ -18,11 +18,7 @@ def method(style: Style, variant: str) -> Method:
     lines = Equation("first", a1 * x + b1 * y, c1), Equation("second", a2 * x + b2 * y, c2)
     mean_x = step("mean_x", "x̄", (c1 * b2 - c2 * b1) / (a1 * b2 - a2 * b1))
     mean_y = step(
-        "mean_y",
-        "ȳ",
-        (c1 - a1 * mean_x) / b1,
-        (c2 - a2 * mean_x) / b2,
-        (a1 * c2 - a2 * c1) / (a1 * b2 - a2 * b1),
+        "mean_y", "ȳ", (c1 - a1 * mean_x) / b1, (c2 - a2 * mean_x) / b2, (a1 * c2 - a2 * c1) / (a1 * b2 - a2 * b1)
     )
     product = step("product", "p", a1 * b2 / (b1 * a2))
     which = choice("which", if_less(product, 1, 0, 1), "first", "second")
@@ -50,16 +46,13 @@ def prepare(data: dict[str, Value], option: str) -> Setup:
     if product < 0 or product == 1:
         raise InputError("two regression lines must cross, and must both rise or both fall.")
     return Setup(
-        data,
-        f"{'first' if product < 1 else 'second'} {'negative' if data['a1'] * data['b1'] > 0 else 'positive'}",
+        data, f"{'first' if product < 1 else 'second'} {'negative' if data['a1'] * data['b1'] > 0 else 'positive'}"
     )
 
 
 def draw(dice: Dice, brief: Brief) -> Setup | None:
     largest = {"easy": 5, "medium": 9, "hard": 20}[brief.difficulty]
-    mean_x, mean_y = (
-        Fraction(dice.integer(2, 4 * largest), 2 if brief.difficulty == "hard" else 1) for _ in "xy"
-    )
+    mean_x, mean_y = (Fraction(dice.integer(2, 4 * largest), 2 if brief.difficulty == "hard" else 1) for _ in "xy")
     sign = dice.choice((-1, 1))
     data: dict[str, Value] = {}
     for number in "12":

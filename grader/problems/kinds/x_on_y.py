@@ -12,10 +12,7 @@ def method(style: Style, variant: str) -> Method:
     fit = fit_points(y, x, style, names="yx")
     estimate, slips = value_on(fit.line, "estimate", at)
     mistakes = (
-        *(
-            mistake._replace(code="y-on-x") if mistake.code == "x-on-y" else mistake
-            for mistake in fit.mistakes
-        ),
+        *(mistake._replace(code="y-on-x") if mistake.code == "x-on-y" else mistake for mistake in fit.mistakes),
         Mistake("rearranged", fit.slope, fit.s_yy / fit.s_xy),
         *slips,
     )
@@ -32,11 +29,7 @@ def draw(dice: Dice, brief: Brief) -> Setup | None:
         return None
     at = story.y.step * dice.integer(points.x[0] // story.y.step, points.x[-1] // story.y.step)
     is_new = at not in points.x and at * brief.size != sum(points.x)
-    return (
-        Setup({"x": points.y, "y": points.x, "at": at})
-        if is_new and story.x.holds(points.fitted(at))
-        else None
-    )
+    return Setup({"x": points.y, "y": points.x, "at": at}) if is_new and story.x.holds(points.fitted(at)) else None
 
 
 KIND = Kind(method, draw, numbers=("at",), spread="y")

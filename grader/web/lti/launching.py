@@ -41,11 +41,7 @@ def _course_roles(claims: dict[str, Any]) -> set[str]:
 def _storage(launch: Launch) -> dict[str, str]:
     """What the page's script needs to keep or check the state in the LMS's own storage."""
     parts = urlsplit(launch.platform.login_url)
-    return {
-        "frame": launch.storage_frame,
-        "origin": f"{parts.scheme}://{parts.netloc}",
-        "state": launch.state,
-    }
+    return {"frame": launch.storage_frame, "origin": f"{parts.scheme}://{parts.netloc}", "state": launch.state}
 
 
 def public_keys(request: HttpRequest) -> HttpResponse:
@@ -74,9 +70,7 @@ def login(request: HttpRequest) -> HttpResponse:
     query |= {name: asked[name] for name in ("login_hint", "lti_message_hint") if name in asked}
     onward = found[0].login_url + ("&" if "?" in found[0].login_url else "?") + urlencode(query)
     response = (
-        page(request, "lti-login", onward=onward, storage=_storage(begun))
-        if begun.storage_frame
-        else redirect(onward)
+        page(request, "lti-login", onward=onward, storage=_storage(begun)) if begun.storage_frame else redirect(onward)
     )
     # Django's own cookies cannot be marked Partitioned, which lets this one through in most frames.
     response.headers["Set-Cookie"] = (
@@ -104,11 +98,7 @@ def launch(request: HttpRequest) -> HttpResponse:
     # With no cookie, nothing yet shows that this browser began the login. The LMS's storage can; failing
     # that the user confirms who they are, so that nobody is slipped into another person's paper.
     return page(
-        request,
-        "lti-confirm",
-        ticket=ticket,
-        name=claims.get("name") or claims.get("email"),
-        storage=_storage(begun),
+        request, "lti-confirm", ticket=ticket, name=claims.get("name") or claims.get("email"), storage=_storage(begun)
     )
 
 
@@ -138,9 +128,7 @@ def _enter(request: HttpRequest, ticket: str) -> HttpResponse:
         }
         return _choosing_page(request, choosing)
 
-    task = (
-        platform.tasks.defer("results").filter(key=str(claim(claims, f"{LTI}custom", "assignment"))).first()
-    )
+    task = platform.tasks.defer("results").filter(key=str(claim(claims, f"{LTI}custom", "assignment"))).first()
     if task is None:
         raise Refused("this activity has no assignment chosen, or its class was deleted")
     if "Learner" in roles:
@@ -167,10 +155,7 @@ def _sheet_for(platform: Platform, claims: dict[str, Any], task: Task) -> Sheet:
             own_id = "lms-" + hashlib.sha256(f"{platform.pk} {subject}".encode()).hexdigest()[:10]
             name = " ".join(str(claims.get("name") or "").replace("\x00", "").split())[:200]
             sheet = store.issue_one(task, Student(own_id, name, "", () if found else identifiers))
-    line_item, scopes = (
-        claim(claims, _GRADE_SERVICE, "lineitem"),
-        claim(claims, _GRADE_SERVICE, "scope") or (),
-    )
+    line_item, scopes = (claim(claims, _GRADE_SERVICE, "lineitem"), claim(claims, _GRADE_SERVICE, "scope") or ())
     takes_scores = tokens.is_safe_url(line_item) and len(line_item) <= 1000 and SCORE_SCOPE in scopes
     passback, is_new = Passback.objects.get_or_create(
         platform=platform, subject=subject, sheet=sheet, line_item=line_item if takes_scores else ""
@@ -184,22 +169,15 @@ def _teacher_tasks(choosing: dict[str, Any]) -> Any:
     """The assignments of the account that this LMS user has linked, or None if they have linked none."""
     linked = LinkedTeacher.objects.filter(platform=choosing["platform"], subject=choosing["subject"]).first()
     return (
-        Task.objects.filter(course__owner=linked.user_id)
-        .select_related("course")
-        .defer("results")
-        .order_by("-pk")
+        Task.objects.filter(course__owner=linked.user_id).select_related("course").defer("results").order_by("-pk")
         if linked
         else None
     )
 
 
-def _choosing_page(
-    request: HttpRequest, choosing: dict[str, Any], form: SignInForm | None = None
-) -> HttpResponse:
+def _choosing_page(request: HttpRequest, choosing: dict[str, Any], form: SignInForm | None = None) -> HttpResponse:
     token = signing.dumps(choosing, salt="deep-link")
-    return page(
-        request, "lti-choose", token=token, tasks=_teacher_tasks(choosing), form=form or SignInForm(request)
-    )
+    return page(request, "lti-choose", token=token, tasks=_teacher_tasks(choosing), form=form or SignInForm(request))
 
 
 @cookieless
@@ -221,9 +199,7 @@ def choose(request: HttpRequest) -> HttpResponse:
     task = get_object_or_404(tasks, key=request.POST["task"].replace("\x00", ""))
     platform.tasks.add(task)
     assignment = store.heading_of(task)
-    points = sum(
-        sum(recipe.points.values()) for recipe in read_spec(assignment.spec, assignment.bank).recipes
-    )
+    points = sum(sum(recipe.points.values()) for recipe in read_spec(assignment.spec, assignment.bank).recipes)
     link = {
         "type": "ltiResourceLink",
         "title": task.title,

@@ -92,19 +92,12 @@ def _send(number: int) -> None:
             if isinstance(error, httpx.HTTPStatusError):
                 reason = f"The LMS answered {error.response.status_code}: {error.response.text[:200]}"
             wait = timedelta(seconds=min(_LONGEST_WAIT, 2 ** min(passback.failures + 1, 12)))
-            row.update(
-                failures=passback.failures + 1,
-                error=reason.replace("\x00", ""),
-                next_try=timezone.now() + wait,
-            )
+            row.update(failures=passback.failures + 1, error=reason.replace("\x00", ""), next_try=timezone.now() + wait)
             return
     with transaction.atomic():  # under the sheet's lock, so that a score changed meanwhile is not missed
         latest = Sheet.objects.select_for_update().values_list("score", flat=True).get(pk=passback.sheet_id)
         row.update(
-            sent_score=score,
-            failures=0,
-            error="",
-            next_try=None if latest == passback.sheet.score else timezone.now(),
+            sent_score=score, failures=0, error="", next_try=None if latest == passback.sheet.score else timezone.now()
         )
 
 

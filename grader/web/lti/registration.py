@@ -32,9 +32,7 @@ def tool_urls(address: str) -> dict[str, str]:
 
 
 class PlatformForm(forms.Form):
-    issuer = forms.CharField(
-        max_length=255, help_text="Moodle's Platform ID, or https://canvas.instructure.com"
-    )
+    issuer = forms.CharField(max_length=255, help_text="Moodle's Platform ID, or https://canvas.instructure.com")
     client_id = forms.CharField(max_length=255, label="Client ID")
     deployments = forms.CharField(max_length=2000, label="Deployment IDs", help_text="Separated by spaces.")
     login_url = forms.CharField(
@@ -71,10 +69,7 @@ class PlatformForm(forms.Form):
 
     def save(self) -> None:
         """Registering the same issuer and client again updates it."""
-        fields = {
-            **self.cleaned_data,
-            "deployments": self.cleaned_data["deployments"].replace(",", " ").split(),
-        }
+        fields = {**self.cleaned_data, "deployments": self.cleaned_data["deployments"].replace(",", " ").split()}
         Platform.objects.update_or_create(
             issuer=fields.pop("issuer"), client_id=fields.pop("client_id"), defaults=fields
         )

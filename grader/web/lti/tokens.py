@@ -62,9 +62,7 @@ def own_key() -> RSAKey:
 def signed(claims: dict[str, Any]) -> str:
     now, key = int(time.time()), own_key()
     return jwt.encode(
-        {"alg": "RS256", "kid": key.kid},
-        {"iat": now, "exp": now + 300, "jti": secrets.token_hex(16), **claims},
-        key,
+        {"alg": "RS256", "kid": key.kid}, {"iat": now, "exp": now + 300, "jti": secrets.token_hex(16), **claims}, key
     )
 
 
@@ -100,11 +98,7 @@ def validated(token: str, platform: Platform, nonce: str) -> dict[str, Any]:
     claims, now = _verified(token, platform), time.time()
     audience, kind, subject = claims.get("aud"), claims.get(f"{LTI}message_type"), claims.get("sub")
     expires, issued, starts = claims.get("exp"), claims.get("iat"), claims.get("nbf", 0)
-    if not (
-        isinstance(expires, int | float)
-        and isinstance(issued, int | float)
-        and isinstance(starts, int | float)
-    ):
+    if not (isinstance(expires, int | float) and isinstance(issued, int | float) and isinstance(starts, int | float)):
         raise Refused("it does not say when it was issued and when it expires")
     checks = {
         "it is from another issuer": claims.get("iss") == platform.issuer,

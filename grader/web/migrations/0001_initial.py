@@ -9,20 +9,13 @@ import grader.web.models
 class Migration(migrations.Migration):
     initial = True
 
-    dependencies = [
-        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
-    ]
+    dependencies = [migrations.swappable_dependency(settings.AUTH_USER_MODEL)]
 
     operations = [
         migrations.CreateModel(
             name="Guess",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("key", models.CharField(db_index=True, max_length=64)),
                 ("expires", models.DateTimeField(db_index=True)),
             ],
@@ -30,12 +23,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Invitation",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("token", models.CharField(default=grader.web.models.new_token, max_length=32, unique=True)),
                 ("created", models.DateTimeField(default=django.utils.timezone.now)),
             ],
@@ -43,12 +31,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Platform",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("issuer", models.CharField(max_length=255)),
                 ("client_id", models.CharField(max_length=255)),
                 ("deployments", models.JSONField(default=list)),
@@ -68,52 +51,29 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Course",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("name", models.CharField(max_length=200)),
                 ("roster", models.JSONField(default=list)),
-                (
-                    "owner",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, to=settings.AUTH_USER_MODEL
-                    ),
-                ),
+                ("owner", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to=settings.AUTH_USER_MODEL)),
             ],
         ),
         migrations.CreateModel(
             name="Launch",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("state", models.CharField(default=grader.web.models.new_token, max_length=32, unique=True)),
                 ("nonce", models.CharField(default=grader.web.models.new_token, max_length=32)),
                 ("storage_frame", models.CharField(blank=True, max_length=200)),
                 ("ticket", models.CharField(blank=True, db_index=True, max_length=32)),
                 ("claims", models.TextField(default="")),
                 ("created", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
-                (
-                    "platform",
-                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="web.platform"),
-                ),
+                ("platform", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="web.platform")),
             ],
         ),
         migrations.CreateModel(
             name="Task",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("key", models.CharField(default=grader.web.models.new_token, max_length=32, unique=True)),
                 ("title", models.TextField()),
                 ("header", models.TextField()),
@@ -145,12 +105,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Sheet",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("student", models.CharField(max_length=200)),
                 ("token", models.CharField(default=grader.web.models.new_token, max_length=32, unique=True)),
                 ("code", models.CharField(default=grader.web.models.new_code, max_length=10, unique=True)),
@@ -168,46 +123,24 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.AddField(
-            model_name="platform",
-            name="tasks",
-            field=models.ManyToManyField(related_name="platforms", to="web.task"),
+            model_name="platform", name="tasks", field=models.ManyToManyField(related_name="platforms", to="web.task")
         ),
         migrations.CreateModel(
             name="LinkedTeacher",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("subject", models.CharField(max_length=255)),
-                (
-                    "user",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, to=settings.AUTH_USER_MODEL
-                    ),
-                ),
-                (
-                    "platform",
-                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="web.platform"),
-                ),
+                ("user", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to=settings.AUTH_USER_MODEL)),
+                ("platform", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="web.platform")),
             ],
             options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("platform", "subject"), name="one_account_a_teacher")
-                ],
+                "constraints": [models.UniqueConstraint(fields=("platform", "subject"), name="one_account_a_teacher")]
             },
         ),
         migrations.CreateModel(
             name="Passback",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("subject", models.CharField(max_length=255)),
                 ("line_item", models.CharField(blank=True, max_length=1000)),
                 ("sent_score", models.FloatField(null=True)),
@@ -215,10 +148,7 @@ class Migration(migrations.Migration):
                 ("next_try", models.DateTimeField(db_index=True, null=True)),
                 ("failures", models.PositiveIntegerField(default=0)),
                 ("error", models.TextField(blank=True)),
-                (
-                    "platform",
-                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="web.platform"),
-                ),
+                ("platform", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="web.platform")),
                 (
                     "sheet",
                     models.ForeignKey(
@@ -228,21 +158,14 @@ class Migration(migrations.Migration):
             ],
             options={
                 "constraints": [
-                    models.UniqueConstraint(
-                        fields=("platform", "subject", "sheet", "line_item"), name="one_passback"
-                    )
-                ],
+                    models.UniqueConstraint(fields=("platform", "subject", "sheet", "line_item"), name="one_passback")
+                ]
             },
         ),
         migrations.CreateModel(
             name="Attempt",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("problem", models.CharField(max_length=4)),
                 ("number", models.PositiveSmallIntegerField()),
                 ("answers", models.JSONField()),
@@ -258,7 +181,7 @@ class Migration(migrations.Migration):
             options={
                 "constraints": [
                     models.UniqueConstraint(fields=("sheet", "problem", "number"), name="numbered_attempts")
-                ],
+                ]
             },
         ),
         migrations.AddConstraint(
