@@ -6,7 +6,8 @@ from typing import Any
 
 from grader.classroom.spec import Recipe, Spec, check_ask
 from grader.errors import InputError, located
-from grader.marking.keys import ALL_SHOW, ANY, Unfair, marked_quantities, precision_for, work_out_keys
+from grader.marking.fairness import Fairness, Unfair
+from grader.marking.keys import marked_quantities, precision_for, work_out_keys
 from grader.maths import exact, printing
 from grader.maths.dialects import TYPED
 from grader.maths.formula import Working
@@ -32,7 +33,7 @@ class Setter:
         self._fixed: dict[int, Problem] = {}
         self._stories: dict[int, Story] = {}
         # The fairness of problems for which no draw told every mistake apart, as at a coarse precision.
-        self.lowered: dict[int, int] = {}
+        self.lowered: dict[int, Fairness] = {}
 
     def problem(self, number: int, *whose: object) -> Problem:
         """The problem with this number, drawn from the seed and `whose` alone."""
@@ -82,14 +83,14 @@ class Setter:
             if fingerprint_of(data) in self._taken and (repeats := repeats + 1) < _MOST_REPEATS:
                 continue
             working = Working(givens_of(data) if kind.placeholder else setup.data)
-            fairness = self.lowered.get(number, ALL_SHOW)
+            fairness = self.lowered.get(number, Fairness.ALL_SHOW)
             try:
-                if fairness != ANY and recipe.difficulty == "easy" and not _is_tidy(method, recipe, working):
+                if fairness != Fairness.ANY and recipe.difficulty == "easy" and not _is_tidy(method, recipe, working):
                     raise Unfair
                 keys = work_out_keys(method, working, recipe.ask, self._spec.policy, fairness)
             except Unfair:
                 if (rejections := rejections + 1) % _MOST_REJECTIONS == 0:
-                    self.lowered[number] = fairness - 1
+                    self.lowered[number] = Fairness(fairness - 1)
                 continue
             except ArithmeticError:
                 continue
@@ -188,7 +189,7 @@ def _heading(axis: Axis) -> str:
     return f"{name} ({axis.unit})" if name and axis.unit and axis.unit != axis.name else name or axis.unit
 
 
-def _story_values(story: Story, recipe: Recipe, variant: str) -> dict[str, str]:
+def _story_values(story: Story, recipe: Recipe, variant: str) -> dict[str, Any]:
     letters = recipe.style.letters
     return {
         "x_name": story.x.name or "x",
@@ -200,16 +201,17 @@ def _story_values(story: Story, recipe: Recipe, variant: str) -> dict[str, str]:
         "intercept_letter": letters.intercept,
         "line_form": "y = mx + b" if recipe.style.slope_first else "ŷ = a + bx",
         "variant": variant,
+        "ask": recipe.ask,
     }
 
 
 class _Values(Mapping[str, Any]):
     """What wording can name: the story's words, and any quantity of the problem."""
 
-    def __init__(self, known: dict[str, str], method: Method, working: Working) -> None:
+    def __init__(self, known: dict[str, Any], method: Method, working: Working) -> None:
         self.known, self._method, self._working = known, method, working
 
-    def __getitem__(self, name: str) -> str:
+    def __getitem__(self, name: str) -> Any:
         if name in self.known:
             return self.known[name]
         quantity = self._method.quantities.get(name)

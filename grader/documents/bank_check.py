@@ -12,9 +12,9 @@ from grader.classroom.issuing import issue, new_assignment
 from grader.classroom.setter import Setter, suits
 from grader.classroom.spec import read_spec
 from grader.documents.publishing import Publisher
-from grader.errors import InputError, located, unknown
+from grader.errors import InputError, unknown
+from grader.marking.fairness import Fairness
 from grader.marking.feedback import precision_rule
-from grader.marking.keys import ANY
 from grader.marking.policy import Policy
 from grader.maths.precision import Precision
 from grader.problems import kinds
@@ -48,48 +48,44 @@ def check_bank(bank: Bank, draws: int, progress: Progress) -> tuple[int, list[st
     """How many problems were drawn, and what was wrong."""
     faults = _Faults()
     bank = Bank(_check_files(bank, faults))
-    own_stories = {name: file for file, tables in bank.story_files.items() for name in tables}
+    story_files = {name: file for file, tables in bank.story_files.items() for name in tables}
     trials: list[tuple[Listing, Story, str, int]] = []
     for listing in catalogue():
         with faults.noting():
             _check_phrases(bank, listing.name, faults)
             stories = bank.stories_for(listing.name)
             # A teacher's check tries every story of their own, and one built-in story for the wording.
-            chosen = [s for s in stories if own_stories[s.name] in bank.own or not bank.own] or stories[:1]
+            chosen = [s for s in stories if story_files[s.name] in bank.own or not bank.own] or stories[:1]
             trials += product([listing], chosen, bank.entry(listing.name).size, [max(3, draws // len(chosen))])
     drawn = 0
     for listing, story, difficulty, share in progress(trials, "Drawing problems"):
-        if any(f"[{story.name}]" in fault for fault in faults):
-            continue
-        problem = {"kind": listing.name, "story": story.name, "difficulty": difficulty}
-        with faults.noting():
-            if difficulty == "medium":  # once with every part, for its wording
-                every_part = Setter(read_spec({"problems": [problem | {"ask": listing.quantities}]}, bank), "")
-                every_part.lowered[1] = ANY
-                with _naming_story(f"{own_stories[story.name]}: [{story.name}]"):
-                    every_part.problem(1)
-            spec = read_spec({"problems": [problem]}, bank)
-            setter = Setter(spec, "bank check")
-            if difficulty == "hard" and not suits(story, spec.recipes[0]):  # it would not be chosen
-                continue
-            with _naming_story(f"{own_stories[story.name]}: [{story.name}]"):
-                papers = [Paper(sample.STUDENTS[0], (setter.problem(1, draw),)) for draw in range(share)]
-            drawn += share
-            with located(f"{own_stories[story.name]}: [{story.name}]"):
-                if setter.lowered:
-                    raise InputError(
-                        f"in {difficulty} '{listing.name}' problems, mistakes round to the right answer. "
-                        "Widen the range of y."
-                    )
-                if any(
-                    mark_paper(p, {part.label: part.answer for part in p.parts}, Policy()).missed_problems()
-                    for p in papers
-                ):
-                    raise InputError(f"the key of a {difficulty} '{listing.name}' problem does not earn full marks.")
+        place = f"{story_files[story.name]}: [{story.name}]"
+        if not any(fault.startswith(place) for fault in faults):
+            with faults.noting(), _naming_story(place):
+                drawn += _try_story(bank, listing, story, difficulty, share)
     if not faults:
         with faults.noting():
             _render_everything(bank)
     return drawn, faults
+
+
+def _try_story(bank: Bank, listing: Listing, story: Story, difficulty: str, draws: int) -> int:
+    problem = {"kind": listing.name, "story": story.name, "difficulty": difficulty}
+    if difficulty == "medium":  # once with every part, for its wording
+        every_part = Setter(read_spec({"problems": [problem | {"ask": listing.quantities}]}, bank), "")
+        every_part.lowered[1] = Fairness.ANY
+        every_part.problem(1)
+    spec = read_spec({"problems": [problem]}, bank)
+    if difficulty == "hard" and not suits(story, spec.recipes[0]):  # it would not be chosen
+        return 0
+    setter, described = Setter(spec, "bank check"), f"{difficulty} '{listing.name}' problem"
+    for draw in range(draws):
+        paper = Paper(sample.STUDENTS[0], (setter.problem(1, draw),))
+        if setter.lowered:
+            raise InputError(f"in a {described}, mistakes round to the right answer. Widen the range of y.")
+        if mark_paper(paper, {part.label: part.answer for part in paper.parts}, spec.policy).missed_problems():
+            raise InputError(f"the key of a {described} does not earn full marks.")
+    return draws
 
 
 @contextmanager

@@ -2,6 +2,8 @@
 
 import io
 import os
+import subprocess
+import sys
 import tempfile
 import threading
 import unicodedata
@@ -18,6 +20,7 @@ from grader.documents.rendering import TYPEFACES
 from grader.errors import InputError
 from grader.maths.dialects import typst_string
 
+MAX_TRIAL_SECONDS = 15
 _WORKERS = min(4, os.cpu_count() or 1)
 _PDFIUM = threading.RLock()  # the library allows one thread at a time
 _PICTURES_PER_COMPILE = 50
@@ -51,6 +54,20 @@ def compile_pdf(source: str) -> bytes:
     for _ in range(_AGEING):
         _compile("", format="svg")
     return content
+
+
+def check_it_finishes(source: str) -> None:
+    """Typst cannot be interrupted, so a teacher's own template is tried first in a process that can be."""
+    script = "import sys; from grader.documents.pdf import compile_pdf; compile_pdf(sys.stdin.buffer.read().decode())"
+    try:
+        trial = subprocess.run(
+            [sys.executable, "-c", script], input=source.encode(), capture_output=True, timeout=MAX_TRIAL_SECONDS
+        )
+        has_run_away = trial.returncode not in (0, 1)  # 1 is an ordinary fault, which the real run will word
+    except subprocess.TimeoutExpired:
+        has_run_away = True
+    if has_run_away:
+        raise InputError("your PDF template runs out of time or memory. Look for a loop that runs away.")
 
 
 def svgs_to_png(drawings: Sequence[str]) -> Iterator[bytes]:

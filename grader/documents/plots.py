@@ -35,6 +35,7 @@ class Plot(NamedTuple):
     residuals: Sequence[tuple[Point, Point]] = ()
     marked: Point | None = None
     own_line: Sequence[Point] = ()  # the student's
+    fine_lines: tuple[Sequence[float], Sequence[float]] = ((), ())  # between the ticks of a blank grid
 
     @property
     def is_blank(self) -> bool:
@@ -67,6 +68,13 @@ class _Scale(NamedTuple):
 
     def place(self, value: float) -> float:
         return round(self.start + (value - self.low) * (self.end - self.start) / (self.high - self.low), 1)
+
+    def fine_lines(self) -> list[float]:
+        parts = 4 if f"{self.step:e}".startswith("2") else 5  # so that each is a round amount
+        return [
+            self.place(self.low + k * self.step / parts)
+            for k in range(round(parts * (self.high - self.low) / self.step))
+        ]
 
     def ticks(self) -> list[Tick]:
         values = [self.low + index * self.step for index in range(round((self.high - self.low) / self.step) + 1)]
@@ -165,7 +173,7 @@ def plot(problem: Problem, working: Working, blank: bool = False, own_line: Poin
     y_ticks = [tick for tick in y.ticks() if tick.at >= TOP]
     frame = Plot(_label(problem, figure.x), _label(problem, figure.y), x_ticks, y_ticks)
     if blank:
-        return frame
+        return frame._replace(fine_lines=(x.fine_lines(), y.fine_lines()))
     dots = placed(points)
     return frame._replace(
         points=dots,

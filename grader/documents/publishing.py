@@ -47,9 +47,17 @@ class Publisher:
         self._renderer = Renderer(assignment.bank)
         self._html, self._typst = Viewer(assignment, MATHML), Viewer(assignment, TYPST)
         self._heading = self._html.heading
+        has_own_typst = any(name.endswith(".typ") for name in assignment.bank.templates)
+        self._untried = {"worksheet.typ", "key.typ", "feedback.typ"} if has_own_typst else set()
 
     def page(self, template: str, **values: Any) -> str:
-        return self._renderer.render(template, **self._heading, **values)
+        page = self._renderer.render(template, **self._heading, **values)
+        if template in self._untried and values.get("papers"):
+            from grader.documents.pdf import check_it_finishes
+
+            self._untried.remove(template)
+            check_it_finishes(page)
+        return page
 
     def worksheets(self, formats: Collection[str]) -> Iterator[File]:
         def view(viewer: Viewer, paper: Paper) -> PaperView:

@@ -42,7 +42,9 @@ def _sources(
     ]
     own = [entry for entry in numbered if entry[1].quantity is quantity]
     inherited = [entry for entry in numbered if entry[1].quantity in unanswered and entry[1].carries]
-    return own + inherited, not unanswered.isdisjoint(method.rows)
+    # A right total does not show that every point went into the formula.
+    totals = {q.totalled for one in unanswered | {quantity} if one.formula for q in one.formula.uses}
+    return own + inherited, not (unanswered | totals).isdisjoint(method.rows)
 
 
 class Attempt(NamedTuple):

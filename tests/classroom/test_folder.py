@@ -135,13 +135,17 @@ def test_a_folder_in_format_1_opens_and_grades_the_same():
     assert {
         s["id"]: [[p["status"], p["score"], p["mistake"]] for p in s["parts"]] for s in graded["students"]
     } == expected
+    assert (
+        "Score: 1 / 1"
+        in run("check", "old/students/1.paper", f"1a={papers('old')[0]['problems'][0]['parts'][0]['answer']}").out
+    )
     before = papers("old")
     run("make", "old", "--copies", 4, "--out", "old", "--format", "html")
     assert papers("old")[:3] == before
 
 
 def test_the_same_seed_gives_the_same_papers_in_any_locale_and_code_page():
-    """The digest is of this release's draws: change it only when drawing changes on purpose."""
+    """These are this release's draws: change them only when drawing changes on purpose."""
     environment = os.environ | {
         "LC_ALL": "C",
         "PYTHONUTF8": "0",
@@ -156,7 +160,10 @@ def test_the_same_seed_gives_the_same_papers_in_any_locale_and_code_page():
         ["solve", "1,1", "2,3", "4,4"],
     ):
         subprocess.run([*GRADER, *command], env=environment, check=True, capture_output=True)
-    assert [problem["y"] for problem in papers("set")[0]["problems"]] == FIXED_SEED_Y
-
-
-FIXED_SEED_Y = []
+    assert [" ".join(problem["y"]) for problem in papers("set")[0]["problems"]] == [
+        "46 47 43 35 29",
+        "19 21 22 27 28",
+        "54 49 54 73 78",
+        "4 k 7 10 15",
+        "23 23 32 34 39 51",
+    ]

@@ -74,3 +74,12 @@ def test_a_template_that_runs_away_is_refused(template):
     ).error
     assert "worksheet.html: it repeats too many times" in error
     assert not Path("set").exists()
+
+
+def test_a_pdf_template_that_runs_away_is_refused(monkeypatch):
+    monkeypatch.setattr("grader.documents.pdf.MAX_TRIAL_SECONDS", 1)
+    write("mine/templates/worksheet.typ", "#for a in range(99999) { for b in range(99999) { let c = a * b } }")
+    assert (
+        "runs away"
+        in run("make", "--kinds", "slope", "--copies", 1, "--bank", "mine", "--out", "set", fails=True).error
+    )
