@@ -65,7 +65,8 @@ def read_sheets(content: bytes, most_cells: int) -> dict[str, list[list[str]]]:
             _check_size(content, most_cells)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = {
-            name: workbook.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in workbook.sheet_names
+            name: workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            for name in workbook.sheet_names
         }
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, NotImplementedError):
         raise InputError("this workbook is damaged or has a password. Save a copy as xlsx or CSV.") from None

@@ -1,6 +1,7 @@
 import io
 import re
 import sys
+import threading
 import zipfile
 from pathlib import Path
 
@@ -65,6 +66,7 @@ def test_users_text_stays_text():
 
 
 def test_a_missing_font_is_named(monkeypatch):
+    monkeypatch.setattr(pdf, "_THREAD", threading.local())
     monkeypatch.setattr(pdf, "_fonts", lambda: typst.Fonts(include_system_fonts=False))
     write("roster.csv", "id,name\n1,Иван Ñandú Ψ\n2,李明\n3,प्रिया\n")
     warnings = run("make", "--kinds", "slope", "--roster", "roster.csv", "--out", "set").warnings

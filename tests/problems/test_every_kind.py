@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import pytest
 from support import BANK, assigned
 
+from grader.classroom.issuing import new_assignment
 from grader.classroom.sample import answers_from
 from grader.classroom.setter import Setter
 from grader.classroom.spec import read_spec
@@ -26,9 +27,12 @@ CORE = ["slope", "intercept", "line", "missing-k", "forecast"]
 @pytest.mark.parametrize(("kind", "difficulty"), EVERY)
 def test_a_drawn_problem_is_sound(kind, difficulty):
     for style in STYLES:
-        assignment = assigned({"kind": kind}, students=5, difficulty=difficulty, seed=str(style), **style)
+        spec = read_spec({"problems": [{"kind": kind}], "difficulty": difficulty, **style}, BANK)
+        assignment, setter = new_assignment(spec), Setter(spec, str(style))
         policy, phrases = assignment.policy, BANK.entry(kind).phrases
-        for (problem,) in (paper.problems for paper in assignment.papers):
+        for problem in (setter.problem(1, student) for student in range(5)):
+            # Only three figures on hard data can be too coarse to show every dropped point.
+            assert not setter.lowered or ("precision" in style and difficulty == "hard")
             working = problem.working()
 
             def statuses(typed, problem=problem, policy=policy):
@@ -44,7 +48,7 @@ def test_a_drawn_problem_is_sound(kind, difficulty):
                     assert exact.same(exact.parse(problem.keys[quantity.name].value), working[quantity])
                 for slip, _ in unpack(problem.keys[asked.name].slips) if asked.name in problem.keys else ():
                     assert slip.code in phrases["mistakes"]
-                    if not isinstance(asked, Choice):
+                    if not isinstance(asked, Choice) and not (setter.lowered and slip.code == "dropped-point"):
                         typed = exact.decimal_text(slip.value, policy.precision.places(slip.value))
                         (mark,) = (m for m in mark_problem(problem, {part.label: typed}, policy) if m.typed)
                         assert (mark.score, bool(mark.mistake)) == (0, True), (problem.data, slip, mark)

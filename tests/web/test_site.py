@@ -240,7 +240,7 @@ def test_a_database_in_format_1_opens_and_grades_the_same(own_site, tmp_path):
     teacher.sign_in("first")
     task = "/teacher/assignments/1/"
     assert {who: row["score"] for who, row in teacher.rows(task, "marks").items()} == {"s1": "2.5", "s2": "0.5"}
-    assert "2 attempts left" in teacher.browser.get(first_link(teacher, task)).text
+    assert "2 attempts left" in teacher.browser.get(teacher.rows(task, "links")["s2"]["link"]).text
 
 
 def test_the_migrations_match_the_models(tmp_path):
