@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from math import lcm
 from typing import NamedTuple
 
 from grader.answers.numbers import read_number
@@ -12,6 +13,7 @@ from grader.maths.exact import Exact
 from grader.problems.settings import MAX_DIGITS
 from grader.tables.reading import Row, Table, Upload, heading, read_tables
 
+_MAX_DENOMINATOR_DIGITS = 60
 _PLAIN = re.compile(r"-?[0-9]{1,20}(?:\.[0-9]{1,20})?")
 _NUMERIC = re.compile(
     r"[-+−–]?[$€£₹]?(?:\d{1,3}(?:[ \xa0\u202f]\d{3})+(?:[.,]\d+)?|[\d.,']*\d\.?(?:[eE][-+]?\d+|/\d+)?) ?[%€]?"
@@ -63,6 +65,12 @@ def _numbers(rows: Sequence[Row], places: dict[str, int], row_word: str) -> dict
             except InputError as error:
                 raise InputError(f"{row_word} {row.number}, column {name}: {error}") from None
             columns[name].append(values[0 if has_decimal_comma else -1])
+    common = 1
+    for denominator in {value.denominator for values in columns.values() for value in values}:
+        if (common := lcm(common, denominator)) > 10**_MAX_DENOMINATOR_DIGITS:
+            raise InputError(
+                f"the fractions' common denominator has more than the limit of {_MAX_DENOMINATOR_DIGITS} digits. Use decimals."
+            )
     return {name: tuple(values) for name, values in columns.items()}
 
 

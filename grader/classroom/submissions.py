@@ -135,9 +135,8 @@ def _answer_columns(
     headed = defaultdict(list)
     titles = set(header)
     for place, title in enumerate(header):
-        is_quiz_extra = re.sub(r" \[[^\]]*\]$", "", title) in titles - {title} or title.partition(" - ")[
-            2
-        ] in titles - {""}
+        marked = re.sub(r" \[[^\]]*\]$", "", title), title.partition(" - ")[2]  # "Q [Score]", "Points - Q"
+        is_quiz_extra = any(question and question != title and question in titles for question in marked)
         if place in taken or is_quiz_extra:
             continue
         if label := label_of(title, labels):

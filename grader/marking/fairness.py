@@ -54,5 +54,8 @@ class Referee:
     def check_clear_of_early_rounding(self, slack: Exact, usual: Sequence[Exact]) -> None:
         low, high = (exact.units(end, self._places) for end in (self._key - slack, self._key + slack))
         reached = [exact.units(value, self._places) for value in usual]
+        for top, bottom in (exact.scaled(value, self._places) for value in usual):
+            if 2 * (top % bottom) == bottom:  # at a tie, either neighbour passes
+                reached += (top // bottom, top // bottom + 1)
         if any(low <= units <= high or units in reached for units in self._slip_units):
             raise Unfair

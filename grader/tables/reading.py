@@ -14,6 +14,7 @@ from grader.errors import InputError, located
 MAX_BYTES = 50_000_000
 MAX_ROWS = 500_000
 MAX_CELLS = 5_000_000
+MAX_COLUMNS = 2000
 _HEADER_WITHIN = 40  # rows from the top, to leave room for titles
 _CONTENT = re.compile(r"[^\W_]")
 _SEPARATORS = ",;\t| "
@@ -68,8 +69,10 @@ def _nonempty(rows: Iterator[list[str]] | Sequence[list[str]]) -> Iterator[Row]:
         cells += len(row)
         if number > MAX_ROWS or cells > MAX_CELLS:
             raise InputError(f"it has more than the limit of {MAX_ROWS:,} rows or {MAX_CELLS:,} cells.")
+        if len(row) > MAX_COLUMNS and any(row[MAX_COLUMNS:]):
+            raise InputError(f"row {number} has more than the limit of {MAX_COLUMNS:,} columns.")
         if _CONTENT.search("".join(row)):  # a ruled line or a fence is as empty as nothing
-            yield Row(number, row)
+            yield Row(number, row[:MAX_COLUMNS] if len(row) > MAX_COLUMNS else row)
 
 
 def parse_text(layout: TextLayout) -> Iterator[list[str]]:
@@ -120,11 +123,17 @@ def read_tables(upload: Upload, header_score: Callable[[list[str]], float], want
         else:
             text, encoding = decoded(upload.content)
             layouts = [TextLayout(text[:100_000], encoding, separator) for separator in _SEPARATORS]
-            scores = [rated(_nonempty(parse_text(layout)))[0] for layout in layouts]
+            scores = [
+                rated(Row(0, cells[:MAX_COLUMNS]) for cells in parse_text(layout) if any(cells))[0]
+                for layout in layouts
+            ]
             # Spaces separate columns only where nothing else does.
             best = scores.index(max(scores[:-1]) or scores[-1])
             layout = layouts[best]._replace(text=text)
-            sheets = [(upload.name, list(_nonempty(parse_text(layout))), layout)]
+            parsed = list(_nonempty(parse_text(layout)))
+            if parsed and "\n" in parsed[-1].cells[-1] and not text.rstrip().endswith('"'):
+                raise InputError(f"row {parsed[-1].number} has a quotation mark left open, which hides the rows below.")
+            sheets = [(upload.name, parsed, layout)]
 
         tables = []
         for source, rows, text_layout in sheets:

@@ -89,6 +89,7 @@ def test_typed_points_and_predictions(points):
         ("x;y\n1;2,345\n2;3\n", [], "could be 2.345 or 2345"),
         ("x,y\n1,2\n2,3\n", ["--degree", "2"], "too few points"),
         ("x,y\n1,2\n2,3\n", ["--model", "weighted"], "columns headed x and y and w"),
+        pytest.param("x,y\n" + "".join(f"1/{n},1\n" for n in range(1, 200)), [], "common denominator", id="fractions"),
         ("a,b,c\n1,2,3\n2,3,5\n", [], "--x and --y"),
     ],
 )
