@@ -155,7 +155,7 @@ def start() -> None:
 
 
 def export() -> None:
-    for kind in ("line", "forecast"):
+    for kind in ("line", "forecast", "exponential"):
         for target in ("moodle", "canvas"):
             command = (
                 *GRADER,

@@ -34,12 +34,13 @@ _WORDS = rf"{_LETTER}{{2,}}(?:[ '-]{_LETTER}{{2,}})*"
 _RULES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
-        (r"[,;]? ?\(?\b(?:where|with|origin|taking)\b.*", ""),
+        (r"[,;]? ?\(?\b(?:where|with|origin|taking|approx\w*\.?\)?$|r\^?2 ?=).*", ""),
+        (r"\b(slope|gradient|intercept) (?=[-.\d])", r"\1 = "),
         (r"^.*(?:\b(?:is|be)\b|:(?!\d)) ?|^\(?\d{0,2}[a-z]\) ", ""),
         (rf"^{_WORDS}[ ,]+(?=[a-z](?:-? ?hat)? ?[-+=(])", ""),
         (r"\bhat ?\(?([a-z])\b\)?|\b([a-z])(?:[-_ ]?(?:hat|cap|pred|est)\b|\(hat\)|\^(?= ?[-+=])|')|^\^([a-z])",
          r"\1\2\3"),
-        (r"\by_?\(?[ceit]\)?(?= ?=)|\b[fgy] ?\([a-z]\)", "y"),
+        (r"\by_?\(?[ceit1]\)?(?= ?=)|\b[fgy] ?\([a-z]\)", "y"),
         (r"\bx_?i\b", "x"),
     ]
 ]  # fmt: skip

@@ -27,7 +27,7 @@ _SCALES = {
     word: power
     for power, words in {
         2: "hundred hundreds",
-        3: "thousand thousands k tausend mille mil тыс 千",
+        3: "thousand thousands k tausend mille тыс 千",
         4: "万 萬",
         5: "lakh lakhs lac lacs",
         6: "million millions mn mln mill mio millionen millon millones milhoes milioni млн",
@@ -53,7 +53,7 @@ PRECISION_REMARK = re.compile(
 _PART_LABEL = re.compile(r"^(?:\(?\d{0,2}[a-z]\)|\d{1,2}[a-z][.:]) ")
 _CONTEXT = re.compile(
     r"\(?\b(?:in|for|by|at|when|if) (?:the )?(?:year )?(?:[a-z] ?= ?)?-?\d+(?:\.\d+)?(?![/\d])\)?,?"
-    r"|^(?:19|20)\d\d ?[:;] |(?<=\d )\((?:19|20)\d\d\)$|\bper (?:1 |one )(?=[a-z])"
+    r"|^(?:19|20)\d\d ?[:;] |(?<= )\((?:19|20)\d\d\)$|^[tx] ?= ?-?\d+, |\((?:using|from) [^()]*\)$|\bper (?:1 |one )(?=[a-z])"
 )
 _RECURRING = re.compile(r"(\.\d*?)(\d+?)\2* ?(?:recurring|repeating|rec|r)\b")
 _LINKS = re.compile(r"=|;|:(?!\d)|(?<!\d):|\b(?:is|are|equals?|will be|so|i\.e\.|or about|or approx\w*)(?!\w)")
@@ -138,7 +138,8 @@ def _links(text: str, unit: str) -> list[str]:
         if re.search(r"\d", shorter):
             text = shorter
     text = _RECURRING.sub(r"\1(\2)", without_unit(text, unit))
-    text = re.sub(r"^(.*/ ?\d+) \(=? ?(-?\d*[.,]\d+)\)$", r"\1 = \2", text)  # 23/38 (0.605)
+    text = re.sub(r"(/ ?\d+) \((?:=|about|approx\w*\.?|or)? ?(-?\d*[.,]\d+)\)$", r"\1 = \2", text)  # 23/38 (0.605)
+    text = re.sub(r"\(0(?:[,;] |,(?=-|\d+[./]))([^(),]+)\)$", r"\1", text)  # an intercept as a point
     text = re.sub(r"(?<=[\d)]) ?x ?(?=[\d(])", "*", text)
     links = [link for part in _LINKS.split(text) if (link := part.strip().rstrip(" ,").removeprefix(", "))]
     return [str(_SMALL_NUMBERS.index(link)) if link in _SMALL_NUMBERS else link for link in links]
@@ -152,7 +153,9 @@ def _read_link(link: str, unit: _Unit) -> Reading:
         return _either(value, unit)
     words = re.findall(rf"{_LETTER}+", f"{before} {after}")
     joint = before + match["value"][:2].rstrip("0123456789.")
-    is_term = re.match(r"[xyt]\b", after) or re.search(rf"\b{_LETTER}(?: ?\+| ?- |[-(])$", joint)  # 2x, or k + 2
+    is_term = re.match(r"[eijxyt]\b", after) or re.search(
+        rf"\b{_LETTER}(?: ?\+| ?- |[-(])$|\b[xyt]$", joint
+    )  # 2x, or k + 2
     if is_term or after[:1] == "-" or not _AFTER.fullmatch(after) or not _AFTER.fullmatch(before):
         raise Unreadable("not-a-number")
     if _MEANINGFUL.search(f"{before} {after}"):
@@ -161,7 +164,7 @@ def _read_link(link: str, unit: _Unit) -> Reading:
     if value.count(")") > value.count("(") and "(" in before:
         value = value.rstrip(") ")
     numbers = [Parser(re.sub("[€£¥₹]", "", text)).parse()[""] for text in readings(value)]
-    short_scales = {"m": 6, "b": 9} if unit.scale else {}
+    short_scales = {"m": 6, "mm": 6, "b": 9, "mil": unit.scale} if unit.scale else {}
     scale = sum(_SCALES.get(word) or short_scales.get(word, 0) for word in _quantity_words(after))
     scale = scale or sum(_SCALES.get(word, 0) for word in words if len(word) > 4 and word not in after)
     doubt = "dash" if words and before and value.startswith("- ") else ""

@@ -31,6 +31,7 @@ _CHARACTERS = str.maketrans(
         **dict(zip("[]{}٫。٪➕ᴇ∑ху", "()()..%+eΣxy", strict=True)),  # the last two are Cyrillic
     }
 )
+_NOT_EQUAL = re.compile(r"[≠≉≢\u0338]|!=|=/=|\\neq?\b")
 _LATEX = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
@@ -38,7 +39,7 @@ _LATEX = [
         (r"\\[,;: ]|\\q?quad|&", " "),
         (r"\\([%$])", r"\1"),
         (r"\\(?:cdot|times)(?![a-z])", "*"),
-        (r"\\div", "/"),
+        (r"\\div|\\over\b", "/"),
         (r"\\(?:approx|simeq|sim)", "="),
         (r"\\[lc]?dots", "..."),
         (r"\\(?:sum|Sigma)", "Σ"),
@@ -58,7 +59,10 @@ _RULES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
         (r"^[\s'=]+|[\s?!;,']+$|(?<!\.)\.$", ""),
+        (r"^\*\*(.*)\*\*$|[✓✔]", r"\1"),
         (r"\*\*", "^"),
+        (r"\^\((\d+)\)", r"^\1"),
+        (r"(?<=\d) e ?(?=[-+]?\d+$)", "e"),
         (r"=+>|-+>", ";"),
         (r"=\s*=+", "="),
         (r"\b(?:square root of|square root|sqrt|sqr|root)(?![a-z])", "√"),
@@ -114,6 +118,8 @@ def normalised(typed: str) -> str:
     """Lower-case text in which maths is written with + - * / ^ √ = and round brackets."""
     if len(typed) > MAX_LENGTH:
         raise Unreadable("too-long")
+    if _NOT_EQUAL.search(typed):
+        raise Unreadable("words")
     text = typed.replace("{,}", ",")
     if "\\" in text:
         text = _from_latex(text)

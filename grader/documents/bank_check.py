@@ -102,9 +102,7 @@ def _check_files(bank: Bank, faults: _Faults) -> dict[str, object]:
     """Check each file's keys, and return the files without any story that cannot be read."""
     usable = dict(bank.own)
     for file, tables in bank.own.items():
-        if file.startswith("kinds/") and file[6:-5] not in kinds.names():
-            faults.append(f"{file}: {unknown('kind', file[6:-5], kinds.names())}")
-        elif file.startswith("stories"):
+        if file.startswith("stories"):
             usable[file] = {}
             for name, table in tables.items():
                 with faults.noting(f"{file}: [{name}]"):

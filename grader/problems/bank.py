@@ -1,5 +1,6 @@
 """The problem bank: the built-in wording and stories, with a teacher's own laid over them."""
 
+import json
 from collections.abc import Mapping
 from functools import cache, cached_property
 from importlib.resources import files
@@ -65,7 +66,10 @@ class Bank:
         own: dict[str, Any] = {}
         for pattern in ("wording.toml", "kinds/*.toml", "stories*.toml", "stories/*.toml"):
             for path in sorted(folder.glob(pattern)):
-                own[path.relative_to(folder).as_posix()] = read_toml(path)
+                if pattern.startswith("kinds") and path.stem not in kinds.names():
+                    raise InputError(f"{path}: {unknown('kind', path.stem, kinds.names())}")
+                # As it will be stored, which has no place for TOML's dates.
+                own[path.relative_to(folder).as_posix()] = json.loads(json.dumps(read_toml(path), default=str))
         for path in sorted(folder.glob("templates/**/*.*")):
             try:
                 own[path.relative_to(folder).as_posix()] = path.read_text(encoding="utf-8-sig")

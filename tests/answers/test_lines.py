@@ -18,7 +18,7 @@ LINE = THREE_POINTS | {"ask": ["line"]}
         "y - 0.67 = 0.61(x - 0.67)", "y = 0.61(x - 10) + 6.32", "The line is y = 0.61x + 0.26.", "line: y = 0.61x + 0.26",
         "y = mx + b = 0.61x + 0.26", "y = 23/38x + 5/19 ≈ 0.61x + 0.26", "m = 0.61, b = 0.26", "y = 0.61x + 0.26 (2 dp)",
         "m = 0.61, b = 0.26, so y = 0.61x + 0.26", "predicted mark = 0.26 + 0.61(hours)", "2y = 1.21x + 0.53",
-        "predicted y = 0.26 + 0.61x", "y = 6.05e-1x + 2.63e-1",
+        "predicted y = 0.26 + 0.61x", "y = 6.05e-1x + 2.63e-1", "y = 0.61x + 0.26\nR² = 0.99", "slope 0.61, intercept 0.26",
     ],
 )  # fmt: skip
 def test_right_lines(typed):
