@@ -53,7 +53,8 @@ PRECISION_REMARK = re.compile(
 _PART_LABEL = re.compile(r"^(?:\(?\d{0,2}[a-z]\)|\d{1,2}[a-z][.:]) ")
 _CONTEXT = re.compile(
     r"\(?\b(?:in|for|by|at|when|if) (?:the )?(?:year )?(?:[a-z] ?= ?)?-?\d+(?:\.\d+)?(?![/\d])\)?,?"
-    r"|^(?:19|20)\d\d ?[:;] |(?<= )\((?:19|20)\d\d\)$|^[tx] ?= ?-?\d+, |\((?:using|from) [^()]*\)$|\bper (?:1 |one )(?=[a-z])"
+    r"|^(?:19|20)\d\d ?[:;] |(?<= )\((?:19|20)\d\d\)$|^[tx] ?= ?-?\d+, "
+    r"|\((?:using|from) [^()]*\)$|\bper (?:1 |one )(?=[a-z])"
 )
 _RECURRING = re.compile(r"(\.\d*?)(\d+?)\2* ?(?:recurring|repeating|rec|r)\b")
 _LINKS = re.compile(r"=|;|:(?!\d)|(?<!\d):|\b(?:is|are|equals?|will be|so|i\.e\.|or about|or approx\w*)(?!\w)")

@@ -69,7 +69,7 @@ def _numbers(rows: Sequence[Row], places: dict[str, int], row_word: str) -> dict
     for denominator in {value.denominator for values in columns.values() for value in values}:
         if (common := lcm(common, denominator)) > 10**_MAX_DENOMINATOR_DIGITS:
             raise InputError(
-                f"the fractions' common denominator has more than the limit of {_MAX_DENOMINATOR_DIGITS} digits. Use decimals."
+                f"the fractions' common denominator has over {_MAX_DENOMINATOR_DIGITS} digits. Use decimals."
             )
     return {name: tuple(values) for name, values in columns.items()}
 
