@@ -7,7 +7,7 @@
   set text(size: 9pt)
   for answers in tables {
     block(above: 16pt, table(
-      columns: (1fr, ..answers.labels.map(_ => auto)), inset: (x: 5pt, y: 3.5pt), stroke: (x, y) => (bottom: hairline),
+      columns: answers.labels.len() + 1, inset: (x: 5pt, y: 3.5pt), stroke: (x, y) => (bottom: hairline),
       fill: (x, y) => if calc.odd(y) { wash },
       table.header(strong(words.name), ..answers.labels.map(tag), table.hline(stroke: 0.8pt)),
       ..answers.rows.map(((who, cells)) => (

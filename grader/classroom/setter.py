@@ -19,7 +19,7 @@ from grader.problems.stories import Axis, Story
 from grader.problems.wording import fill
 
 _MOST_DRAWS = 20_000
-_MOST_EMPTY_DRAWS = 1000
+_MOST_EMPTY_DRAWS = 2000  # before a story that has never given a problem is taken not to fit
 _MOST_REJECTIONS = 1000
 _MOST_REPEATS = 200  # a very large class can use up the tidy problems of a story
 
@@ -30,6 +30,7 @@ class Setter:
     def __init__(self, spec: Spec, seed: str, taken: Iterable[str] = ()) -> None:
         self._spec, self._seed = spec, seed
         self._taken = set(taken)
+        self._drawable: set[int] = set()
         self._fixed: dict[int, Problem] = {}
         self._stories: dict[int, Story] = {}
         # The fairness of problems for which no draw told every mistake apart, as at a coarse precision.
@@ -75,7 +76,7 @@ class Setter:
         for turn in range(_MOST_DRAWS):
             setup = kind.draw(dice, brief)
             if setup is None:
-                if turn > _MOST_EMPTY_DRAWS and not repeats + rejections:
+                if turn > _MOST_EMPTY_DRAWS and not repeats + rejections and number not in self._drawable:
                     break
                 continue
             check_ask(recipe, setup.variant)
@@ -95,6 +96,7 @@ class Setter:
             except ArithmeticError:
                 continue
             self._taken.add(fingerprint_of(data))
+            self._drawable.add(number)
             return self._worded(number, recipe, story, setup.variant, data, working, keys, dice)
         raise InputError(
             f"no {recipe.difficulty} '{recipe.kind}' problem with {recipe.size} points fits the story "

@@ -20,7 +20,7 @@ from grader.problems.sandbox import MAX_PAGE_STEPS, Sandbox, bounded_rendering
 from grader.problems.wording import CLOSE, OPEN, fill
 
 # Typst finds a font for any other script by itself. For Devanagari it would take a maths font that
-# has the letters but cannot join them.
+# has the letters but cannot join them, and for Arabic a typewriter font.
 TYPEFACES = (
     "Libertinus Serif",
     "Noto Serif Devanagari",
@@ -28,6 +28,9 @@ TYPEFACES = (
     "Nirmala UI",
     "Kohinoor Devanagari",
     "Lohit Devanagari",
+    "Noto Naskh Arabic",
+    "Noto Sans Arabic",
+    "Arial",
 )
 
 _INLINE_MATHS = re.compile(f"{OPEN}(.*?){CLOSE}")

@@ -59,7 +59,8 @@ MATHML = Dialect(
     subscript="<msub><mrow>{}</mrow><mrow>{}</mrow></msub>",
     accents={
         HAT: '<mover accent="true">{}<mo stretchy="false">ˆ</mo></mover>',
-        BAR: '<mover accent="true">{}<mo stretchy="false">¯</mo></mover>',
+        # Without the padding, Chromium lays the bar on top of the letter, where it cannot be seen.
+        BAR: '<mover accent="true"><mpadded height="0.62em">{}</mpadded><mo stretchy="false">¯</mo></mover>',
     },
 )
 
