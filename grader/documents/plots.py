@@ -9,8 +9,7 @@ from grader.maths.formula import Arithmetic, Equation, Quantity, Working
 from grader.problems.kind import Figure, Line
 from grader.problems.problem import Problem
 
-WIDTH, HEIGHT = 300, 220
-LEFT, RIGHT, TOP, BOTTOM = 44, 290, 10, 184
+LEFT, RIGHT, TOP, BOTTOM = 44, 290, 10, 184  # the frame, within the 300 × 220 of templates/plot.svg
 _MOST_POINTS = 600  # a larger table is drawn as an even sample
 _CURVE_STEPS = 48
 _FLOATS = Arithmetic(operator.truediv, math.sqrt, math.log10, operator.pow, float)

@@ -18,12 +18,12 @@ NASTY = '<b>#panic("x") $a$ `y` \\ {{ 7*7 }} &amp;'
 
 def pages(path):
     with pypdfium2.PdfDocument(path) as document:
-        return [page.get_textpage().get_text_range() for page in document]
+        return [" ".join(page.get_textpage().get_text_range().split()) for page in document]
 
 
 @pytest.mark.parametrize(("paper", "size"), [("a4", (595, 842)), ("letter", (612, 792))])
 def test_each_paper_starts_a_fresh_sheet_and_no_problem_is_split(paper, size):
-    run("make", "--copies", 10, "--paper", paper, "--out", "set")
+    run("make", "--seed", "pages", "--copies", 10, "--paper", paper, "--out", "set")
     printed = pages("set/print.pdf")
     starts = [number for number, text in enumerate(printed) if "Give exact answers" in text]
     assert len(starts) == 10
