@@ -51,8 +51,7 @@ def _one(name: str, files: Iterable[File]) -> File:
     return File(f"{name}.pdf", made.popitem()[1]) if len(made) == 1 else File(f"{name}.zip", zipped(made))
 
 
-def _file(name: str, task: Task, address: str) -> File:
-    assignment = store.assignment_of(task)
+def _file(name: str, task: Task, assignment: Assignment, address: str) -> File:
     if name in ("moodle", "canvas"):
         spec = read_spec(assignment.spec, assignment.bank)
         return File(
@@ -94,14 +93,14 @@ def _attachment(file: File) -> FileResponse:
 def download(request: HttpRequest, task_id: int, name: str) -> HttpResponseBase:
     own = own_task(request, task_id)
     try:
-        file = _file(name, own, site_address(request))
+        assignment = store.assignment_of(own)
+        prints_names = name in ("worksheets", "sheets") and "anyway" not in request.GET
+        if prints_names and (warnings := Publisher(assignment).font_warnings()):
+            return page(request, "fonts", warnings=warnings, task=own)
+        return _attachment(_file(name, own, assignment, site_address(request)))
     except InputError as error:
         messages.error(request, sentence(error))
         return redirect("task", task_id)
-    prints_names = name in ("worksheets", "sheets") and "anyway" not in request.GET
-    if prints_names and (warnings := Publisher(store.assignment_of(own)).font_warnings()):
-        return page(request, "fonts", warnings=warnings, task=own)
-    return _attachment(file)
 
 
 @login_required
