@@ -124,9 +124,8 @@ class Publisher:
         assignment = self._assignment
         texts = [assignment.title, assignment.instructions, *more, *self._html.words.values()]
         texts += (text for student in assignment.students for text in (student.name, student.id, student.section))
-        texts += (
-            text for problem in assignment.papers[0].problems for text in (problem.text, *problem.headings.values())
-        )
+        for paper in assignment.papers[:1]:
+            texts += (text for problem in paper.problems for text in (problem.text, *problem.headings.values()))
         return pdf.missing_fonts(texts)
 
     @property

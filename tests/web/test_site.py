@@ -13,7 +13,7 @@ import httpx
 import psycopg
 import pypdfium2
 import pytest
-from running_site import PASSWORD, ROSTER, Teacher, eventually, needs, text_of
+from running_site import PASSWORD, ROSTER, SPEC, Teacher, eventually, needs, text_of
 from support import GRADER, ROOT, run
 
 
@@ -133,6 +133,13 @@ def test_downloads(teacher, name, start):
     task = teacher.assign()
     submit(first_link(teacher, task), a="1")
     assert teacher.browser.get(f"{task}download/{name}").content.startswith(start)
+
+
+@pytest.mark.parametrize("name", ["worksheets", "sheets", "key"])
+def test_a_download_for_an_empty_class_asks_for_its_list(teacher, name):
+    course = teacher.post("/teacher/", name="Empty").url.path
+    task = teacher.post(course + "new", spec=SPEC).url.path
+    assert "has no students yet" in teacher.browser.get(f"{task}download/{name}").text
 
 
 def test_a_teacher_sees_only_their_own_classes(site, teacher):
