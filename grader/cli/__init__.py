@@ -62,7 +62,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr, sys.stdin):  # a console's code page may lack Σ
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    gc.set_threshold(200_000, 20, 20)  # a class is millions of small objects, with no cycles among them
+    gc.set_threshold(1_000_000, 20, 20)  # a class is millions of small objects, with no cycles among them
     try:
         app(prog_name="grader")
     except (InputError, OSError) as error:

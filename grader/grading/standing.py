@@ -6,7 +6,7 @@ from typing import NamedTuple
 from grader.classroom.assignment import Assignment, Paper, tidy_score
 from grader.grading.events import Attempt, MarkChange, PartChange, Ruling
 from grader.marking.marker import Mark
-from grader.marking.policy import BLANK
+from grader.marking.policy import AWAITING, BLANK
 from grader.problems.problem import Part, Problem
 
 ONLINE = "online"
@@ -66,11 +66,12 @@ class StudentMarks(NamedTuple):
     @property
     def awaiting(self) -> list[str]:
         """The labels of the parts that await the teacher."""
-        return [label for label, mark in self.marks.items() if mark.is_awaiting]
+        return [label for label, mark in self.marks.items() if mark.status is AWAITING]
 
     @property
     def awaiting_points(self) -> float:
-        return tidy_score(sum(part.points for _, part, mark in self.parts() if mark.is_awaiting))
+        labels = self.awaiting
+        return tidy_score(sum(part.points for part in self.paper.parts if part.label in labels)) if labels else 0
 
     @property
     def shown_score(self) -> str:

@@ -59,6 +59,8 @@ def read_submissions(upload: Upload, labels: Collection[str], directory: Directo
     check_roles(upload, labels)
 
     def header_score(cells: list[str]) -> int:
+        if not upload.columns and not any(map(str.isalpha, "".join(cells))):  # most rows are only numbers
+            return 0
         chosen = named_places(cells, upload.columns)
         known = len(Columns(cells, upload.columns).known)
         if find(cells, "part") and find(cells, "answer"):

@@ -123,7 +123,7 @@ class Examiner:
             or (standard.is_count and not typed.places)
             or bool(_stand_ins(quantity))
         )
-        is_rough, is_mistaken = key.rough is None or slot in key.rough, key.mistaken is None or slot in key.mistaken
+        is_rough, is_mistaken = key.may_be_rough(slot), key.may_be_mistaken(slot)
         if not (is_in_reach or is_rough or is_mistaken or self._script.bears_on(quantity)):  # most wrong answers
             return _coarse(question, [standard.key]) or _named(question, [standard.key], [])
         with calculating():

@@ -77,8 +77,9 @@ def work_out_keys(
 
         keys = {}
         for q, standard in standards.items():
-            mistaken = sorted(standard.slots([value for slip in slips[q] for value in slip.values]))
-            keys[q.name] = Key(exact.fraction_text(standard.key), reaches.get(q, 0), sorted(roughs[q]), mistaken)
+            mistaken = standard.slots([value for slip in slips[q] for value in slip.values])
+            listed = (" ".join(map(str, sorted(slots))) for slots in (roughs[q], mistaken))
+            keys[q.name] = Key(exact.fraction_text(standard.key), reaches.get(q, 0), *listed)
     return Keys(keys, carry)
 
 

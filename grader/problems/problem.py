@@ -36,8 +36,14 @@ class Key(NamedTuple):
 
     value: str
     reach: int | None = None  # how many slots from the key a right method can end, if it rounds on the way
-    rough: list[int] | None = None  # where it ends if it rounds too roughly
-    mistaken: list[int] | None = None  # where named mistakes end
+    rough: str | None = None  # where it ends if it rounds too roughly, as in "2435 2450"; text loads quickest
+    mistaken: str | None = None  # where named mistakes end
+
+    def may_be_rough(self, slot: int) -> bool:
+        return self.rough is None or f" {slot} " in f" {self.rough} "
+
+    def may_be_mistaken(self, slot: int) -> bool:
+        return self.mistaken is None or f" {slot} " in f" {self.mistaken} "
 
 
 class Problem(NamedTuple):

@@ -63,6 +63,7 @@ def _record(kind: Any) -> _Codec:
     codecs = {name: _codec(hint) for name, hint in get_type_hints(kind).items()}
     decoders = [(name, codec.decode) for name, codec in codecs.items() if codec.decode]
     fields = [(name, codecs[name].encode, kind._field_defaults.get(name, ...)) for name in kind._fields]
+    blank, required = {name: default for name, _, default in fields}, set(kind._fields) - set(kind._field_defaults)
 
     def encode_record(record: Any) -> dict[str, Any]:
         return {
@@ -72,12 +73,13 @@ def _record(kind: Any) -> _Codec:
         }
 
     def decode_record(stored: dict[str, Any]) -> Any:
-        if decoders:
-            stored = stored.copy()
-            for name, convert in decoders:
-                if name in stored:
-                    stored[name] = convert(stored[name])
-        return kind(**stored)
+        values = blank | stored
+        if len(values) > len(blank) or not stored.keys() >= required:
+            raise KeyError(kind)
+        for name, convert in decoders:
+            if name in stored:
+                values[name] = convert(stored[name])
+        return tuple.__new__(kind, values.values())  # twice as quick as naming the fields
 
     return _Codec(encode_record, decode_record)
 

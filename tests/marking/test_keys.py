@@ -42,6 +42,6 @@ def test_the_index_changes_no_verdict(kind, settings):
             value = exact.parse(key.value)
             places = assignment.policy.precision.places(value)
             edge = exact.units(value, places) + draw.choice((-1, 1)) * ((key.reach or 0) + draw.randint(-1, 2))
-            slot = draw.choice((edge, edge, draw.choice(key.rough or [edge]), draw.choice(key.mistaken or [edge])))
+            slot = draw.choice((edge, edge, *(int(draw.choice(slots.split() or [edge])) for slots in key[2:])))
             typed[part.label] = exact.decimal_text(exact.shifted(slot, -places), places)
         assert assignment.mark(problem, typed) == assignment.mark(bare, typed), (problem.data, typed)
