@@ -55,7 +55,14 @@ class StoredClass(models.Model):
     """Its list of students follows from its own events: those that belong to no assignment."""
 
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE)
+    colleagues = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="shared_classes")
     name = models.CharField(max_length=200)
+
+    @classmethod
+    def taught_by(cls, user_id: int | None) -> "models.QuerySet[StoredClass]":
+        """Their own classes, and those that are shared with them."""
+        shared = cls.objects.filter(colleagues=user_id).values("pk")
+        return cls.objects.filter(models.Q(owner=user_id) | models.Q(pk__in=shared))
 
 
 class StoredAssignment(models.Model):

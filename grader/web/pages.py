@@ -25,10 +25,7 @@ View = TypeVar("View", bound=Callable[..., HttpResponse])
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; base-uri 'none'"
 )
-_STATIC = {
-    "site.css": ("text/css", "sheet.css", "web/site.css"),
-    "site.js": ("text/javascript", "web/drawing.js", "web/site.js"),
-}
+_STATIC_TYPES = {"site.css": "text/css", "site.js": "text/javascript"}
 
 
 def digest(shown: object) -> str:
@@ -100,13 +97,16 @@ class InputErrorPages(MiddlewareMixin):
 
 @cache
 def _static_text(name: str) -> str:
-    return "\n".join((files("grader.templates") / part).read_text(encoding="utf-8") for part in _STATIC[name][1:])
+    """Every script in templates/web as one; or the sheet's styles, the site's, and then each page's."""
+    folder, suffix = files("grader.templates"), name.removeprefix("site")
+    own = sorted((folder / "web").iterdir(), key=lambda file: (file.name != name, file.name))
+    parts = (file for file in (folder / "sheet.css", *own) if file.name.endswith(suffix))
+    return "\n".join(file.read_text(encoding="utf-8") for file in parts)
 
 
 def static(request: HttpRequest, name: str) -> HttpResponse:
-    return HttpResponse(
-        _static_text(name), f"{_STATIC[name][0]}; charset=utf-8", headers={"Cache-Control": "max-age=600"}
-    )
+    kind = f"{_STATIC_TYPES[name]}; charset=utf-8"
+    return HttpResponse(_static_text(name), kind, headers={"Cache-Control": "max-age=600"})
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:

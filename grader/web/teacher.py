@@ -23,11 +23,13 @@ _COLUMN = "column-"
 
 
 def own_class(request: HttpRequest, class_id: int) -> StoredClass:
-    return get_object_or_404(StoredClass, pk=class_id, owner=request.user)
+    return get_object_or_404(StoredClass.taught_by(request.user.pk), pk=class_id)
 
 
 def own_assignment(request: HttpRequest, assignment_id: int) -> StoredAssignment:
-    return get_object_or_404(StoredAssignment, pk=assignment_id, school_class__owner=request.user)
+    return get_object_or_404(
+        StoredAssignment, pk=assignment_id, school_class__in=StoredClass.taught_by(request.user.pk)
+    )
 
 
 def posted(request: HttpRequest, name: str) -> str:

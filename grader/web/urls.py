@@ -2,7 +2,6 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path, re_path
 
 from grader.web import accounts, assignment_pages, class_pages, downloads, hand_marking, pages, practice, student
-from grader.web.lti import launching, registration
 
 _class = [
     path("", class_pages.school_class, name="class"),
@@ -43,14 +42,9 @@ urlpatterns = [
     path("teacher/join/<slug:token>", accounts.join, name="join"),
     path("teacher/invite", accounts.invite, name="invite"),
     path("teacher/password", accounts.change_password, name="password"),
-    path("teacher/lms", registration.platforms, name="platforms"),
     path("teacher/classes/<int:class_id>/", include(_class)),
     path("teacher/assignments/<int:assignment_id>/", include(_assignment)),
-    path("lti/login", launching.login, name="lti-login"),
-    path("lti/launch", launching.launch, name="lti-launch"),
-    path("lti/continue", launching.confirm, name="lti-continue"),
-    path("lti/choose", launching.choose, name="lti-choose"),
-    path("lti/keys", launching.public_keys, name="lti-keys"),
+    path("", include("grader.web.lti.urls")),
 ]
 
 handler400, handler403, handler404, handler500 = (
