@@ -87,29 +87,33 @@ def _cannot_ask(name: str, method: Method) -> InputError:
     return unknown("quantity in 'ask':", name, method.named)
 
 
+def problem_keys(kind: Kind) -> tuple[str, ...]:
+    return (*_KEYS, *data_keys(kind), *kind.options)
+
+
 def read_style(settings: Settings) -> Style:
     notation = settings.one_of("notation", NOTATIONS)
     usual = "normal-equations" if notation == "a+bx" else "formula"
     return Style(notation, settings.one_of("approach", APPROACHES, usual))
 
 
-def _kind_name(table: Mapping[str, Any]) -> str:
+def kind_name(table: Mapping[str, Any]) -> str:
     return str(table["kind"]).strip().lower().replace("_", "-")
 
 
-def _expanded(table: object, own_kinds: Mapping[str, Any]) -> Mapping[str, Any]:
+def expanded(table: object, own_kinds: Mapping[str, Any]) -> Mapping[str, Any]:
     """A named kind stands for its keys, under those of the problem that uses it."""
     if not isinstance(table, Mapping) or "kind" not in table:
         Settings(table, (*_KEYS, "x", "y")).require("kind")
     assert isinstance(table, Mapping)
-    name = _kind_name(table)
+    name = kind_name(table)
     if name in kinds.names():
         return table
     named = {key.lower().replace("_", "-"): keys for key, keys in own_kinds.items()}
     if name not in named:
         raise unknown("kind", name, [*kinds.names(), *named])
     with located(f"kind '{name}'"):
-        base = _expanded(named.pop(name), named)
+        base = expanded(named.pop(name), named)
     inherited = {key: value for key, value in base.items() if key not in ("title", "summary")}
     if "ask" in table and not isinstance(inherited.get("points", {}), int | str):
         inherited.pop("points", None)  # they were for other parts
@@ -119,10 +123,10 @@ def _expanded(table: object, own_kinds: Mapping[str, Any]) -> Mapping[str, Any]:
 def read_recipes(
     source: object, shared: Mapping[str, Any], own_kinds: Mapping[str, Any], bank: Bank, place: str, most: int
 ) -> list[Recipe]:
-    table = _expanded(source, own_kinds)
-    name = _kind_name(table)
+    table = expanded(source, own_kinds)
+    name = kind_name(table)
     kind, entry = kinds.load(name), bank.entry(name)
-    settings = Settings({**shared, **table}, (*_KEYS, *data_keys(kind), *kind.options))
+    settings = Settings({**shared, **table}, problem_keys(kind))
     options = {
         key: settings.one_of(key, [*filter(None, values)]) if key in settings else values[0]
         for key, values in kind.options.items()

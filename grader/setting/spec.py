@@ -14,11 +14,12 @@ from grader.problems.settings import Settings, read_toml
 from grader.setting.recipe import SHARED_KEYS, Recipe, read_recipes, read_style
 
 DEFAULT_SPEC = "core"
+DEFAULT_TITLE = "The method of least squares"
 MAX_PROBLEMS = 50
 MAX_OWN_KINDS = 100
 PAPER_SIZES = ("a4", "letter")
 
-_SPEC_KEYS = (
+SPEC_KEYS = (
     "title", "instructions", "paper", "precision", "early_rounding", "credit", "solutions", "bank", "problems", "kinds",
     *SHARED_KEYS,
 )  # fmt: skip
@@ -48,7 +49,7 @@ def load_spec(name: str | Path | None, changes: Mapping[str, Any] | None = None,
         path = ready_specs()[str(path)]
     source = {**read_toml(path), **(changes or {})}
     with located(name or "the options"):
-        own_folder = Settings(source, _SPEC_KEYS).get("bank", "")
+        own_folder = Settings(source, SPEC_KEYS).get("bank", "")
         folder = bank or (path.parent / own_folder if own_folder else None)
         source.pop("bank", None)
         spec = read_spec(source, Bank.from_folder(folder) if folder else Bank())
@@ -57,34 +58,46 @@ def load_spec(name: str | Path | None, changes: Mapping[str, Any] | None = None,
 
 
 def read_spec(source: Mapping[str, Any], bank: Bank) -> Spec:
-    settings = Settings(source, _SPEC_KEYS)
-    tables = settings.get("problems", list[Any]())
+    spec = without_problems(source, bank)
+    tables = Settings(source, SPEC_KEYS).get("problems", list[Any]())
     if not tables:
         raise InputError('there are no problems. Add a line [[problems]], and under it kind = "slope".')
+    for position, table in enumerate(tables, 1):
+        spec = with_problem(spec, table, f"problem {position}")
+    return spec
+
+
+def without_problems(source: Mapping[str, Any], bank: Bank) -> Spec:
+    """Only the keys for the whole paper."""
+    settings = Settings(source, SPEC_KEYS)
     read_style(settings)
     settings.one_of("difficulty", DIFFICULTIES)
-    shared = {key: source[key] for key in SHARED_KEYS if key in source}
     own_kinds = {**bank.own_kinds, **settings.get("kinds", dict[str, Any]())}
     if len(own_kinds) > MAX_OWN_KINDS:
         raise InputError(f"there can be at most {MAX_OWN_KINDS} kinds of your own.")
     for name in own_kinds.keys() & set(kinds.names()):
         raise InputError(f"[kinds.{name}]: that is the name of a built-in kind. Choose another.")
-    recipes: list[Recipe] = []
-    for position, table in enumerate(tables, 1):
-        with located(place := f"problem {position}"):
-            recipes += read_recipes(table, shared, own_kinds, bank, place, MAX_PROBLEMS)
-        if len(recipes) > MAX_PROBLEMS:
-            raise InputError(f"a paper can have at most {MAX_PROBLEMS} problems.")
     return Spec(
         source,
         bank,
-        settings.get("title", "The method of least squares"),
+        settings.get("title", DEFAULT_TITLE),
         settings.get("instructions", ""),
         settings.one_of("paper", PAPER_SIZES),
         _policy(settings),
         settings.get("solutions", True),
-        tuple(recipes),
+        (),
     )
+
+
+def with_problem(spec: Spec, table: object, place: str) -> Spec:
+    """With the recipes of one more [[problems]] table."""
+    shared = {key: spec.source[key] for key in SHARED_KEYS if key in spec.source}
+    own_kinds = {**spec.bank.own_kinds, **spec.source.get("kinds", {})}
+    with located(place):
+        recipes = (*spec.recipes, *read_recipes(table, shared, own_kinds, spec.bank, place, MAX_PROBLEMS))
+    if len(recipes) > MAX_PROBLEMS:
+        raise InputError(f"a paper can have at most {MAX_PROBLEMS} problems.")
+    return spec._replace(recipes=recipes)
 
 
 def _policy(settings: Settings) -> Policy:

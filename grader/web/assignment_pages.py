@@ -8,7 +8,6 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from grader import api
 from grader.documents.publishing import Publisher
 from grader.documents.views import Viewer
 from grader.errors import InputError
@@ -20,28 +19,12 @@ from grader.grading.record import Record
 from grader.maths.dialects import MATHML
 from grader.problems.settings import number
 from grader.tables.reading import ColumnsNeeded, Upload
-from grader.web import enrolment, store
-from grader.web.forms import AssignmentForm, RulesForm
+from grader.web import store
+from grader.web.forms import RulesForm
 from grader.web.models import Passback, StoredAssignment
 from grader.web.pages import digest, page, sentence, site_address
 from grader.web.settings import LOOPBACK
-from grader.web.teacher import Question, action, history_page, own_assignment, own_class, posted, uploads
-
-
-@login_required
-def new(request: HttpRequest, class_id: int) -> HttpResponse:
-    own, form, preview = own_class(request, class_id), AssignmentForm(request.POST or None), {}
-    if form.is_valid():
-        try:
-            sample = api.make(form.read(), ["sample"])
-            if "preview" not in request.POST:
-                stored = enrolment.assign(own, sample._replace(papers=()), form.cleaned_data["time_zone"])
-                return redirect("assignment", stored.pk)
-            viewer = Viewer(sample, MATHML)
-            preview = {**viewer.heading, "paper": viewer.key(sample.papers[0])}
-        except InputError as error:
-            form.add_error(None, sentence(error))
-    return page(request, "new-assignment", school_class=own, form=form, preview=preview)
+from grader.web.teacher import Question, action, history_page, own_assignment, posted, uploads
 
 
 @login_required

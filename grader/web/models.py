@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from grader.classroom.students import Student
 from grader.storing.codec import decode
+from grader.web.builder import models as builder_models  # noqa: F401  (so that Django finds them)
 
 CODE_LETTERS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # none that is easily misread
 CODE_LENGTH = 10

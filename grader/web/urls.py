@@ -12,7 +12,6 @@ _class = [
     path("history", class_pages.history, name="class-history"),
     path("undo", class_pages.undo, name="class-undo"),
     path("papers", class_pages.import_papers, name="import-papers"),
-    path("new", assignment_pages.new, name="new-assignment"),
     path("delete", class_pages.delete, name="delete-class"),
 ]
 _assignment = [
@@ -43,6 +42,7 @@ urlpatterns = [
     path("teacher/invite", accounts.invite, name="invite"),
     path("teacher/password", accounts.change_password, name="password"),
     path("teacher/classes/<int:class_id>/", include(_class)),
+    path("teacher/classes/<int:class_id>/", include("grader.web.builder.urls")),
     path("teacher/assignments/<int:assignment_id>/", include(_assignment)),
     path("", include("grader.web.lti.urls")),
 ]

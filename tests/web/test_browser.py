@@ -101,9 +101,10 @@ def test_a_teacher_sets_work_and_a_student_answers_it(site, teacher, page):
     inspect(page, "class")
     page.get_by_role("link", name="New assignment").click()
     page.get_by_label("Title").fill("Trend lines")
-    for kind in ("Slope", "Prediction"):
-        page.get_by_label(kind, exact=True).fill("1")
-    page.get_by_role("button", name="Preview").click()
+    for count, kind in enumerate(("slope", "predict"), 1):
+        page.get_by_label("Add a problem").select_option(kind)
+        page.get_by_role("button", name="Add", exact=True).click()
+        expect(page.locator(".problem")).to_have_count(count)
     expect(page.locator(".problem")).to_have_count(2)
     inspect(page, "new-assignment")
     page.get_by_role("button", name="Issue papers").click()
