@@ -4,6 +4,8 @@ if (document.querySelector(".builder")) {
   let edits = 0, sent = 0, timer, queue = Promise.resolve(), running = 0, isLeaving = false;
 
   const send = async () => {
+    const token = document.cookie.match(/\bcsrftoken=(\w+)/)?.[1];  // signing in again, in another tab, changes it
+    if (token) for (const input of document.getElementsByName("csrfmiddlewaretoken")) input.value = token;
     const upTo = edits, body = new FormData(editor);
     body.delete("file");
     try {
@@ -37,17 +39,20 @@ if (document.querySelector(".builder")) {
     if (isLeaving) return;
     event.preventDefault();
     if (form === editor && !submitter?.name) return update();
-    await (form !== editor && sent < edits ? update() : queue);
-    if (form !== editor && sent < edits) return;
+    await queue;
+    if (sent < edits) await update();
+    if (sent < edits) return;
     clearTimeout(timer);
     setTimeout(() => {
-      sent = edits;
       isLeaving = true;
       form.requestSubmit(submitter);
       isLeaving = false;
     });
   });
   addEventListener("beforeunload", (event) => { if (sent < edits) event.preventDefault(); });
+  const answers = document.getElementById("with-answers");
+  answers.checked = sessionStorage.withAnswers === "true";
+  answers.addEventListener("change", () => { sessionStorage.withAnswers = answers.checked; });
   sheet.scrollTop = (sheet.querySelector(".editing")?.offsetTop ?? 0) - 8;
   fillIn();
 }

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
-from running_site import ROSTER, chromium
+from running_site import PASSWORD, ROSTER, chromium
 from support import run, write
 
 from grader.errors import InputError
@@ -258,3 +258,32 @@ def test_every_kind_has_controls_that_change_nothing_by_themselves(page):
         with page.expect_event("load"):
             page.get_by_role("button", name="Done:").click()
         assert page.locator("#to-save input").input_value() == text
+
+
+def test_typing_outlives_a_sign_in(page, site, teacher):
+    add(page, "slope")
+    page.context.clear_cookies(name="sessionid")
+    page.get_by_label("Title").fill("Typed while signed out")
+    page.get_by_role("button", name="Issue papers").click()
+    expect(page.locator("#unsent")).to_be_visible()
+    with page.expect_popup() as popup:
+        page.get_by_role("link", name="sign in again").click()
+    popup.value.get_by_label("Username").fill(teacher.username)
+    popup.value.get_by_label("Password").fill(PASSWORD)
+    press(popup.value, "Sign in")
+    press(page, "Issue papers")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Typed while signed out")
+
+
+def test_a_story_of_ones_own_and_a_problem_too_slow_to_preview(page):
+    add(page, "slope")
+    unfold(page, "Your own words")
+    press(page, "Write a story for random numbers")
+    page.get_by_label("The story's opening sentence").fill("Snails race.")
+    expect(page.locator("#sheet")).to_contain_text("Snails race.")
+    page.get_by_label("The story's x: most").fill("")
+    expect(page.locator("#fault-0")).to_have_text("The story's x: “most” is missing.")
+    never_clear = 'ask = ["r_estimate", "which_line", "model_fit", "outlier_point"]\nsize = 40\ncount = 49'
+    upload(page, f'[[problems]]\nkind = "line"\n{never_clear}\n[[problems]]\nkind = "slope"')
+    expect(page.locator("#shown-0 .message")).to_have_count(1)
+    expect(page.locator("#shown-1 .problem")).to_have_count(1)

@@ -14,7 +14,7 @@ from grader.setting.recipe import expanded
 
 Table = dict[str, Any]
 
-MAX_TEXT = 50_000  # bytes of TOML. A page sends it twice, within the site's limit for a form
+MAX_TEXT = 50_000  # bytes of TOML. A page sends it up to three times, within the site's limit for a form
 PASTED = "pasted-data"  # the key under which a problem keeps a paste that could not be read
 _DECIMAL = re.compile(r"-?(0|[1-9][0-9]*)\.[0-9]+")
 

@@ -112,6 +112,8 @@ def preview(draft: Draft, seed: str) -> Preview:
     paper = {key: value for key, value in draft.source.items() if key not in ("title", "instructions", "problems")}
     end = thread_time() + SECONDS_FOR_A_PAGE
     for number, place in sorted(enumerate(places, 1), key=lambda pair: pair[1] != draft.editing):
+        if shown[place].fault or shown[place].advice:  # then its copies would fare no better
+            continue
         key = "preview-" + digest((seed, number, paper, draft.problems[place], setter.story(number)))
         if (one := cache.get(key)) is None and thread_time() < end:
             cache.set(key, one := _set(setter, viewer, number), _KEPT_FOR)

@@ -139,6 +139,8 @@ def edit(request: HttpRequest, class_id: int) -> HttpResponse:
             anchor = obey(draft, verb, what or posted(request, "kind"))
     except InputError as error:
         messages.error(request, sentence(error))
+    if len(draft.dumps().encode()) > 3 * MAX_TEXT:  # its page could not be sent again
+        raise InputError("that would make the spec too large for the builder.")
     if draft.dumps() != stored.content:
         is_undoable = verb in _UNDOABLE and before not in (draft.dumps(), Draft(source={"problems": []}).dumps())
         stored.previous = before if is_undoable else ""

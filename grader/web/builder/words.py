@@ -117,13 +117,27 @@ def stories_for(kind: str | None) -> dict[str, str]:
 def _usual_labels() -> dict[str, str]:
     controls = {**OWN_PART, "message": MISTAKE["message"], **CONTROLS}
     data = (key for name in kinds.names() for key in (*kinds.load(name).numbers, *kinds.load(name).optional))
-    return {**named(data), "ask": "Parts", "points": "Points", **{key: c.label for key, c in controls.items()}}
+    return {
+        **named(data),
+        "ask": "Parts",
+        "points": "Points",
+        "story": "Story",
+        "min": "least",
+        "max": "most",
+        **{key: c.label for key, c in controls.items()},
+    }
 
 
 def reworded(fault: str, parts: Mapping[str, str] = {}) -> str:
     """A spec's error, with each key that it quotes called what the page calls it."""
     labels = {**_usual_labels(), **parts}
-    text = re.sub(r"^(problem \d+: )+", "", fault).replace("'parts': part ", "your own part ")
+    text = re.sub(r"^(problem \d+: )+", "", fault.partition("\n")[0]).replace("'parts': part ", "your own part ")
+    text = (
+        re.sub(r"'story': ([xy]):", r"the story's \1:", text)
+        .replace("not in 'ask'", "not ticked")
+        .replace("Add it there", "Tick it or remove it")
+    )
+    text = re.sub(r"^(the )?part (?=')", "", text)
     text = re.sub(r"'ask' must name at least one quantity, none twice, and give", "tick at least one part, and", text)
     text = re.sub(r"'(\w+)'", lambda match: f"“{labels[match[1]]}”" if match[1] in labels else match[0], text)
     text = text.replace('3, 1.7 or "17/10"', "3, 1.7 or 17/10")
