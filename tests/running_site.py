@@ -63,7 +63,7 @@ class Site:
     def start(self):
         self.log = self.data.parent / f"server-{self.port}.log"
         with self.log.open("w") as log:
-            command = [*GRADER, "serve", "--data", self.data, "--port", str(self.port), *self.options]
+            command = [*GRADER, "serve", "--data", self.data, "--port", str(self.port), "--workers", "1", *self.options]
             self.process = subprocess.Popen(command, stdout=log, stderr=log)
         eventually(lambda: "The site is at" in self.log.read_text() or self.process.poll() is not None, 60)
         assert self.process.poll() is None, self.log.read_text()
@@ -96,7 +96,23 @@ class Teacher:
 
     def post(self, path, files=None, **data):
         token = self.browser.cookies.get("csrftoken") or self.browser.get("/teacher/sign-in").cookies["csrftoken"]
-        return self.browser.post(path, data={"csrfmiddlewaretoken": token, **data}, files=files)
+        return self.waited(self.browser.post(path, data={"csrfmiddlewaretoken": token, **data}, files=files))
+
+    def waited(self, page):
+        """The page that a browser ends on, once the site has finished whatever it is doing for this teacher."""
+        while busy := re.search(r'data-busy="([^"]+)"', page.text if "html" in page.headers["content-type"] else ""):
+            eventually(lambda: self.browser.get(busy[1]).status_code == 204, 120)
+            if "/jobs/" not in page.url.path:
+                break
+            page = self.browser.get(page.url)
+        return page
+
+    def file_from(self, page):
+        link = re.search(r'href="([^"]+/file)"', page.text)
+        return self.browser.get(link[1]) if link else page
+
+    def download(self, assignment, name):
+        return self.file_from(self.waited(self.browser.get(f"{assignment}download/{name}")))
 
     def send(self, page, button=None, containing="", **changes):
         """Submit one of the page's forms, with its hidden fields, as a browser would."""
@@ -139,7 +155,7 @@ class Teacher:
     def assign(self, roster=ROSTER, spec=SPEC, name="Stats 1", **rules):
         """A new class with one assignment. Returns the assignment's path."""
         self.school_class = self.send(
-            self.post("/teacher/", {"roster": ("class.csv", roster.encode())}, name=name)
+            self.post("/teacher/new-class", {"roster": ("class.csv", roster.encode())}, name=name)
         ).url.path
         assignment = self.post(self.school_class + "new", spec=spec).url.path
         if rules:
@@ -147,10 +163,8 @@ class Teacher:
         return assignment
 
     def set_rules(self, assignment, **rules):
-        page = self.post(assignment, **{"attempts": 3, "time_zone": "UTC", "solutions": "after-due", **rules})
+        page = self.post(assignment + "rules", **{"attempts": 3, "time_zone": "UTC", "solutions": "after-due", **rules})
         assert "saved" in (self.send(page) if "Show the solutions now?" in page.text else page).text
 
     def rows(self, assignment, name):
-        return {
-            row["id"]: row for row in csv.DictReader(io.StringIO(self.browser.get(f"{assignment}download/{name}").text))
-        }
+        return {row["id"]: row for row in csv.DictReader(io.StringIO(self.download(assignment, name).text))}

@@ -36,7 +36,7 @@ def export(
     else:
         raise InputError("Gradescope marks issued papers, so give the folder that `grader make` wrote.")
     write_whole(out, package.content)
-    say(f"Wrote {out}.\n\n{package.advice}")
+    say("\n".join([f"Wrote {out}.\n", package.advice, *package.notes]))
 
 
 def gradebook(

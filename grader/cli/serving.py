@@ -37,26 +37,39 @@ def serve(
     database: DatabaseOption = None,
     url: UrlOption = None,
     proxy: Annotated[str, typer.Option(help="The address of the HTTPS proxy, with an https --url.")] = "127.0.0.1",
+    workers: Annotated[int, typer.Option(min=0, max=32, help="Processes for long jobs. 0 if they run elsewhere.")] = 2,
 ) -> None:
     """Run the web site: practice, assignments, the teacher's pages and LTI."""
     from grader.web.startup import Server, open_site
 
     open_site(data, database, url, host)
     from grader.web.accounts import first_teacher_link
+    from grader.web.workers import start_workers
 
     server = Server(host, port, proxy)
     lines = [f"The site is at {server.address}  (Ctrl+C stops it)"]
     if link := first_teacher_link(server.address):
         lines.append(f"Make the first teacher's account at {link}")
+    start_workers(workers, data, database, url)
     server.run(lambda: print("\n".join(lines), flush=True))
 
 
-def _open_existing(data: Path, database: str | None) -> None:
+@site_app.command()
+def worker(data: DataOption = _DATA, database: DatabaseOption = None, url: UrlOption = None) -> None:
+    """Run one more worker for the site's long jobs. With PostgreSQL, it can be on another machine."""
+    from grader.web.workers import work
+
+    _open_existing(data, database, url)
+    print("Waiting for jobs  (Ctrl+C stops it)", flush=True)
+    work()
+
+
+def _open_existing(data: Path, database: str | None, url: str | None = None) -> None:
     from grader.web.startup import DATABASE_FILE, open_site
 
     if not database and not (data / DATABASE_FILE).exists():
         raise InputError(f"{data}: there is no site here. Give --data the folder that `grader serve` uses.")
-    open_site(data, database)
+    open_site(data, database, url)
 
 
 def _teacher(username: str | None) -> "User":
@@ -103,16 +116,13 @@ def publish(
 
     record = Folder(folder).record()
     _open_existing(data, database)
-    from django.db import transaction
-
     from grader.web import enrolment
     from grader.web.downloads import links_csv
     from grader.web.models import StoredClass
 
-    named = {"owner": _teacher(teacher), "name": class_name[:200]}
-    with transaction.atomic():
-        school_class = StoredClass.objects.filter(**named).first() or StoredClass.objects.create(**named)
-        published = enrolment.publish(school_class, record)
+    user, name = _teacher(teacher), class_name[:200]
+    taught = StoredClass.taught_by(user.pk).filter(name=name)
+    published = enrolment.publish(taught.first() or StoredClass.objects.create(owner=user, name=name), record, progress)
     write_whole(folder / TEACHER / "links.csv", links_csv(published.stored, (url or _LOCAL).rstrip("/")))
     reports.changes(published.record, published.record.since(published.before.history), folder, can_undo=False)
     warn(published.warnings)
@@ -150,11 +160,13 @@ def fetch(
     issued = Folder(folder).record().issued
     _open_existing(data, database)
     from grader.web import enrolment, store
-    from grader.web.models import StoredAssignment
+    from grader.web.models import StoredAssignment, StoredClass
 
-    copies = enrolment.copies_of(issued, StoredAssignment.objects.filter(school_class__owner=_teacher(teacher)))
+    taught = StoredClass.taught_by(_teacher(teacher).pk)
+    copies = enrolment.copies_of(issued, StoredAssignment.objects.filter(school_class__in=taught))
     with located(folder):
         stored = _published_copy(copies, class_name)
+    enrolment.follow(stored, progress)
     online, is_hidden = store.record_of(stored), not stored.shows_solution(is_finished=False)
 
     def fetched(own: "Record") -> "Record":

@@ -8,8 +8,9 @@ from grader.documents.answer_sheet import answer_tables
 from grader.documents.rendering import Renderer
 from grader.documents.views import Link, PaperView, Viewer
 from grader.errors import unknown
-from grader.grading import analysis
+from grader.grading.analysis import analyse
 from grader.grading.record import ClassMarks
+from grader.grading.tally import tally_of
 from grader.maths.dialects import MATHML, TYPST
 from grader.progress import Progress, quietly
 from grader.storing.folder import FEEDBACK, STUDENTS, TEACHER, file_stem
@@ -97,28 +98,9 @@ class Publisher:
 
                 yield File(f"{stem}.pdf", pdf.join(list(pdf.compile_all(sources()))))
 
-    def report_values(self, marks: ClassMarks) -> dict[str, Any]:
-        assignment, present = self._assignment, marks.present
-        sections = analysis.by_section(present)
-        return {
-            "marks": marks,
-            "spread": analysis.spread(present),
-            "parts": analysis.part_success(assignment, present),
-            "mistakes": analysis.common_mistakes(assignment, present),
-            "resemblances": analysis.resemblances(assignment, present),
-            "sections": [
-                (
-                    name,
-                    analysis.spread(own),
-                    analysis.part_success(assignment, own),
-                    analysis.common_mistakes(assignment, own),
-                )
-                for name, own in sections.items()
-            ],
-        }
-
     def report(self, marks: ClassMarks) -> File:
-        return File(f"{TEACHER}/report.html", self.page("report.html", **self.report_values(marks)).encode())
+        figures = analyse([tally_of(self._assignment, student) for student in marks.students], len(marks.review))
+        return File(f"{TEACHER}/report.html", self.page("report.html", marks=marks, **figures).encode())
 
     def font_warnings(self, more: Sequence[str] = ()) -> list[str]:
         from grader.documents import pdf

@@ -3,18 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from math import comb, prod
-from statistics import mean, median
-from typing import NamedTuple
+from statistics import fmean, median
+from typing import Any, NamedTuple
 
-from grader.classroom.assignment import Assignment
 from grader.classroom.students import Student
-from grader.grading.standing import StudentMarks
-from grader.marking.answer_types import type_of
-from grader.marking.policy import AWAITING, FOLLOW_THROUGH, INCORRECT, TEACHER_MARKED
-from grader.maths import exact
-from grader.problems.kind import wording_keys
-from grader.problems.problem import Part, Problem
-from grader.problems.wording import CLOSE, OPEN, fill
+from grader.grading.tally import Stage, Tally
+from grader.marking.policy import AWAITING
 
 _BANDS = 10
 _VALUES_IN_PLAY = 500  # about how many different answers a part has, over all possible papers
@@ -34,7 +28,7 @@ class PartSuccess(NamedTuple):
     label: str
     title: str
     share: float  # of the points on offer, leaving out those that await the teacher
-    statuses: Counter[str]  # a score that the teacher set counts only as that
+    statuses: Counter[str]
 
     @property
     def is_marked(self) -> bool:
@@ -53,99 +47,90 @@ class Resemblance(NamedTuple):
     labels: list[str]
 
 
-def spread(students: Sequence[StudentMarks]) -> Spread:
-    marked = ((student.score or 0, student.paper.points - student.awaiting_points) for student in students)
-    percentages = [100 * score / points for score, points in marked if points]
+def analyse(tallies: Sequence[Tally], to_review: int) -> dict[str, Any]:
+    """The values that analysis.html shows."""
+    present = [tally for tally in tallies if tally.stage is not Stage.NOT_STARTED]
+    parts = part_success(present)
+    return {
+        "stages": {stage.value: [one.student for one in tallies if one.stage is stage] for stage in Stage},
+        "to_review": to_review,
+        "awaiting": sum(part.statuses[AWAITING] for part in parts),
+        "spread": spread(present),
+        "parts": parts,
+        "mistakes": common_mistakes(present),
+        "resemblances": resemblances(tallies),
+        "sections": [
+            (name, spread(own), part_success(own), common_mistakes(own)) for name, own in by_section(present).items()
+        ],
+    }
+
+
+def spread(tallies: Sequence[Tally]) -> Spread:
+    percentages = [percentage for tally in tallies if (percentage := tally.percentage) is not None]
     bands = Counter(min(_BANDS - 1, int(percentage // 10)) for percentage in percentages)
     return Spread(
-        len(students), mean(percentages or [0]), median(percentages or [0]), [bands[band] for band in range(_BANDS)]
+        len(tallies), fmean(percentages or [0]), median(percentages or [0]), [bands[band] for band in range(_BANDS)]
     )
 
 
-def by_section(students: Sequence[StudentMarks]) -> dict[str, list[StudentMarks]]:
+def by_section(tallies: Sequence[Tally]) -> dict[str, list[Tally]]:
     sections = defaultdict(list)
-    for student in students:
-        sections[student.paper.student.section].append(student)
+    for tally in tallies:
+        sections[tally.student.section].append(tally)
     return dict(sorted(sections.items())) if any(sections) else {}
 
 
-def part_title(assignment: Assignment, problem: Problem, part: Part) -> str:
-    """What a part asks for, in words that are the same on every paper."""
-    answer, titles = type_of(problem, part), assignment.bank.wording["titles"]
-    name = wording_keys(answer.asked)[0]
-    if name in titles and all(own.name != name for own in problem.extras.parts):
-        words = fill(titles[name], {})
-    else:
-        words = f"{OPEN}{answer.symbol}{CLOSE}" if answer.symbol else part.quantity.replace("_", " ")
-    return f"{assignment.bank.entry(problem.kind).title}: {words}"
-
-
-def part_success(assignment: Assignment, students: Sequence[StudentMarks]) -> list[PartSuccess]:
-    marked = defaultdict(list)
-    for student in students:
-        for entry in student.parts():
-            marked[entry[1].label].append(entry)
+def part_success(tallies: Sequence[Tally]) -> list[PartSuccess]:
+    by_label = defaultdict(list)
+    for tally in tallies:
+        for part in tally.parts:
+            by_label[part.label].append(part)
     return [
         PartSuccess(
             label,
-            part_title(assignment, *entries[0][:2]),
-            sum(mark.score for _, _, mark in entries)
-            / (sum(part.points for _, part, mark in entries if not mark.is_awaiting) or 1),
-            Counter(TEACHER_MARKED if mark.is_teachers else mark.status for _, _, mark in entries),
+            parts[0].title,
+            sum([part.score for part in parts]) / (sum([p.points for p in parts if p.status is not AWAITING]) or 1),
+            Counter([part.status for part in parts]),
         )
-        for label, entries in sorted(marked.items(), key=lambda item: (len(item[0]), item[0]))
+        for label, parts in sorted(by_label.items(), key=lambda item: (len(item[0]), item[0]))
     ]
 
 
-def common_mistakes(assignment: Assignment, students: Sequence[StudentMarks]) -> list[CommonMistake]:
+def common_mistakes(tallies: Sequence[Tally]) -> list[CommonMistake]:
     """The named mistakes, the most widespread first."""
-    made: dict[tuple[str, str], dict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for place, student in enumerate(students):
-        for problem, part, mark in student.parts():
-            if mark.status == INCORRECT and mark.mistake and mark.falls_short(part):
-                sentence = assignment.bank.phrases(problem)["mistakes"].get(mark.mistake, "")
-                made[mark.mistake, sentence][place].append(part.label)
+    made: dict[tuple[str, ...], dict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for place, tally in enumerate(tallies):
+        for part in tally.parts:
+            if part.mistake:
+                made[part.mistake][place].append(part.label)
     mistakes = [
-        CommonMistake(
-            code, fill(sentence, {}), [(students[place].paper.student, labels) for place, labels in who.items()]
-        )
+        CommonMistake(code, sentence, [(tallies[place].student, labels) for place, labels in who.items()])
         for (code, sentence), who in made.items()
     ]
     return sorted(mistakes, key=lambda mistake: -len(mistake.who))
 
 
-def resemblances(assignment: Assignment, students: Sequence[StudentMarks]) -> list[Resemblance]:
+def resemblances(tallies: Sequence[Tally]) -> list[Resemblance]:
     """Students whose answers fit another student's paper, and not their own, beyond chance."""
-    precision = assignment.policy.precision
-    holders: dict[tuple[object, ...], set[int]] = defaultdict(set)
-    for place, paper in enumerate(assignment.papers):
-        for problem in paper.problems:
-            for part in problem.parts:
-                keys = (problem.keys[q.name].value for q in type_of(problem, part).quantities)
-                holders[(part.label, *(str(precision.round(exact.parse(key))) for key in keys))].add(place)
+    holders: dict[tuple[str, str], set[int]] = defaultdict(set)
+    for place, tally in enumerate(tallies):
+        for part in tally.parts:
+            holders[part.label, part.key].add(place)
 
-    found = []
-    for student in students:
-        wrong = [e for e in student.parts() if e[2].status in (INCORRECT, FOLLOW_THROUGH) and not e[1].options]
-        fits = {
-            entry[1].label: papers
-            for entry in wrong
-            if (papers := holders.get((entry[1].label, *(str(precision.round(v)) for v in entry[2].values))))
-        }
+    found, size = [], len(tallies)
+    for tally in tallies:
+        wrong = [part for part in tally.parts if part.wrong]
+        fits = {part: papers for part in wrong if (papers := holders.get((part.label, part.wrong)))}
         # A paper that fits half of these answers must fit one of the rarer half.
         rarest = sorted(fits.values(), key=len)[: max(0, len(fits) - (len(wrong) - 1) // 2)]
         counts = {place: sum(place in papers for papers in fits.values()) for place in set[int]().union(*rarest)}
         if not counts:
             continue
         best = max(sorted(counts), key=counts.__getitem__)
-        labels = [label for label, papers in fits.items() if best in papers]
-        size = len(assignment.papers)
-        by_chance = (
-            size * comb(len(wrong), len(labels)) * prod(len(fits[k]) / max(size, _VALUES_IN_PLAY) for k in labels)
-        )
-        is_explained = all(
-            student.marks[label].mistake or student.marks[label].status == FOLLOW_THROUGH for label in labels
-        )
-        if 2 * len(labels) >= len(wrong) and by_chance < _CHANCE and (len(labels) > 2 or not is_explained):
-            found.append(Resemblance(student.paper.student, assignment.papers[best].student, labels))
+        parts = [part for part, papers in fits.items() if best in papers]
+        shares = (len(fits[part]) / max(size, _VALUES_IN_PLAY) for part in parts)
+        by_chance = size * comb(len(wrong), len(parts)) * prod(shares)
+        is_explained = all(part.is_explained for part in parts)
+        if 2 * len(parts) >= len(wrong) and by_chance < _CHANCE and (len(parts) > 2 or not is_explained):
+            found.append(Resemblance(tally.student, tallies[best].student, [part.label for part in parts]))
     return found

@@ -25,6 +25,7 @@ from grader.grading.standing import Answer, Standing, mark_paper
 # What a review item is about, and so how it is settled.
 ROW, COLUMN, ANSWER = "row", "column", "answer"
 _NOTHING = Standing()
+_SHOWN_CELLS = 5
 
 
 class ReviewItem(NamedTuple):
@@ -38,6 +39,7 @@ class ReviewItem(NamedTuple):
     label: str = ""
     typed: str = ""
     likely: str = ""  # what an unreadable answer probably says
+    cells: tuple[tuple[str, str], ...] = ()  # a row's, each with its heading; a column's first, each with its row's id
 
 
 def code_of(*identity: object) -> str:
@@ -157,7 +159,8 @@ class Inbox:
             cause = "unknown-student"
             message = f"No student has the id '{who}'{named}." if who else f"The row{named} has no id."
         code, student = _row_code(submission), ids[0] if len(ids) == 1 else ""
-        self.review[code] = ReviewItem(code, ROW, cause, message, submission.source, submission.row, student, typed=who)
+        place, cells = (submission.source, submission.row), tuple(submission.answers.items())
+        self.review[code] = ReviewItem(code, ROW, cause, message, *place, student, typed=who, cells=cells)
         return IGNORE
 
     def _label(self, title: str, text: str, labels: set[str], submission: Submission) -> str:
@@ -166,5 +169,6 @@ class Inbox:
             return self.settled[code] if self.settled[code] in labels else IGNORE
         message = f"The heading '{title}' is not a part of this student's paper, so its answers were not marked."
         item = ReviewItem(code, COLUMN, "unmatched-column", message, submission.source, submission.row, "", title, text)
-        self.review.setdefault(code, item)
+        item = self.review.get(code, item)
+        self.review[code] = item._replace(cells=(*item.cells, ("/".join(submission.identifiers), text))[:_SHOWN_CELLS])
         return IGNORE

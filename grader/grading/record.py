@@ -1,7 +1,7 @@
 """The record of a class's assignment: its papers and its history, and all that follows from them."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -49,6 +49,30 @@ class ClassMarks(NamedTuple):
         return Counter(sorted(labels, key=lambda label: (len(label), label)))
 
 
+def answers_to_review(
+    student: StudentMarks, standing: Standing, assignment: Assignment, settled: Container[str]
+) -> Iterator[ReviewItem]:
+    """Those that cannot be read, and those that replaced one for which the teacher gave more."""
+    paper, lapsed = student.paper, {ruling.label: ruling for ruling in standing.rulings if ruling.sets_the_mark}
+    for label, answer in standing.answers.items():
+        mark, ruling = student.marks[label], student.rulings.get(label)
+        if mark.is_awaiting or (ruling and (ruling.sets_the_mark or ruling.stands)):
+            continue
+        if mark.status is UNREADABLE:
+            cause, message = "unreadable", plain(explain(mark, assignment.bank.wording))
+        elif old := lapsed.get(label):
+            gave = mark_paper(paper, standing.typed | {label: old.typed}, assignment, (old,)).marks[label].score
+            if gave <= mark.score:
+                continue
+            cause, ruled = "answer-changed", f"'{old.typed}'" if old.typed else "the empty answer"
+            message = f"This later answer earns less than you gave for {ruled}."
+        else:
+            continue
+        if (code := code_of(paper.key, label, answer.text)) not in settled:
+            place = answer.source, answer.row, paper.student.id, label
+            yield ReviewItem(code, ANSWER, cause, message, *place, answer.text, mark.likely)
+
+
 class Record:
     """It never changes: each method that acts gives a new record, with one more event."""
 
@@ -88,29 +112,11 @@ class Record:
     @cached_property
     def marks(self) -> ClassMarks:
         students = [self.student(key) for key in self._progress(list(self.papers), "Marking")]
-        answers = (item for student in students for item in self._to_review(student))
+        answers = (item for student in students for item in self.to_review(student))
         return ClassMarks(students, [*self.inbox.review.values(), *answers])
 
-    def _to_review(self, student: StudentMarks) -> Iterator[ReviewItem]:
-        paper, standing = student.paper, self.inbox.standing(student.paper.key)
-        lapsed = {ruling.label: ruling for ruling in standing.rulings if ruling.sets_the_mark}
-        for label, answer in standing.answers.items():
-            mark, ruling = student.marks[label], student.rulings.get(label)
-            if mark.is_awaiting or (ruling and (ruling.sets_the_mark or ruling.stands)):
-                continue
-            if mark.status is UNREADABLE:
-                cause, message = "unreadable", plain(explain(mark, self.issued.bank.wording))
-            elif old := lapsed.get(label):
-                gave = mark_paper(paper, standing.typed | {label: old.typed}, self.issued, (old,)).marks[label].score
-                if gave <= mark.score:
-                    continue
-                cause, ruled = "answer-changed", f"'{old.typed}'" if old.typed else "the empty answer"
-                message = f"This later answer earns less than you gave for {ruled}."
-            else:
-                continue
-            if (code := code_of(paper.key, label, answer.text)) not in self.inbox.settled:
-                place = answer.source, answer.row, paper.student.id, label
-                yield ReviewItem(code, ANSWER, cause, message, *place, answer.text, mark.likely)
+    def to_review(self, student: StudentMarks) -> Iterator[ReviewItem]:
+        return answers_to_review(student, self.inbox.standing(student.paper.key), self.issued, self.inbox.settled)
 
     def after(self, action: Action, issued: Assignment | None = None) -> "Record":
         """`issued` has papers for any students that the action adds."""

@@ -1,12 +1,12 @@
 """The teacher's decisions, checked: rulings on answers, and settlements of the review list."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from grader.answers import Unreadable
 from grader.classroom.assignment import Assignment, Paper, tidy_score
 from grader.errors import InputError
-from grader.grading.events import IGNORE, Ruling, Settlement
-from grader.grading.inbox import ANSWER, ROW
+from grader.grading.events import IGNORE, Ruling, Scores, Settlement
+from grader.grading.inbox import ANSWER, ROW, ReviewItem
 from grader.grading.record import Record
 from grader.importing.submissions import label_of
 from grader.marking.marker import echo
@@ -46,15 +46,40 @@ def override(
     return record.after(checked(ruling._replace(clears=clears), paper, record.issued))
 
 
-def settle(record: Record, code: str, meaning: str | None, comment: str = "") -> Record:
-    """Say which student a row is, which part a column is, or what an answer says. None leaves it as it is."""
-    item = next((item for item in record.marks.review if item.code == code.lower()), None)
+def open_item(items: Iterable[ReviewItem], code: str) -> ReviewItem:
+    item = next((item for item in items if item.code == code.lower()), None)
     if item is None:
         raise InputError(f"no open review item has the code '{code}'. It may have been settled, or replaced.")
+    return item
+
+
+def ruling_on(item: ReviewItem, paper: Paper, assignment: Assignment, meaning: str | None, comment: str = "") -> Ruling:
+    """What an answer under review says. With no meaning, its mark stands."""
+    ruling = Ruling(paper.key, item.label, item.typed, None, meaning or "", comment, stands=not meaning)
+    return checked(ruling, paper, assignment)
+
+
+def settle_many(record: Record, meanings: Mapping[str, str | None]) -> Record:
+    """By code. The answers are settled in one event, so that one undo takes them all back."""
+    items = [open_item(record.marks.review, code) for code in meanings]
+    answers = tuple(
+        ruling_on(item, record.papers[record.class_list.one(item.student)], record.issued, meanings[item.code])
+        for item in items
+        if item.about == ANSWER
+    )
+    record = record.after(Scores("", answers)) if answers else record
+    for item in items:
+        if item.about != ANSWER and item.code in record.inbox.review:  # leaving a row out may close its column
+            record = settle(record, item.code, meanings[item.code])
+    return record
+
+
+def settle(record: Record, code: str, meaning: str | None, comment: str = "") -> Record:
+    """Say which student a row is, which part a column is, or what an answer says. None leaves it as it is."""
+    item = open_item(record.marks.review, code)
     if item.about == ANSWER:
         paper = record.papers[record.class_list.one(item.student)]
-        ruling = Ruling(paper.key, item.label, item.typed, None, meaning or "", comment, stands=not meaning)
-        return record.after(checked(ruling, paper, record.issued))
+        return record.after(ruling_on(item, paper, record.issued, meaning, comment))
     what = f"row {item.row} of {item.source} ('{item.typed}')" if item.about == ROW else f"the column '{item.label}'"
     if not meaning:
         return record.after(Settlement(item.code, IGNORE, f"Left out {what}"))

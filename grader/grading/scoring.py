@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from grader.classroom.assignment import Assignment
 from grader.classroom.students import Directory
 from grader.errors import InputError, located
 from grader.grading.events import Ruling, Scores
@@ -49,26 +50,22 @@ def to_mark_csv(marks: ClassMarks) -> bytes:
     return csv_bytes(rows) if labels else b""
 
 
-def typed_ruling(record: Record, key: str, label: str, score: str | None, comment: str | None) -> Ruling:
+def typed_ruling(
+    assignment: Assignment, student: StudentMarks, label: str, score: str | None, comment: str | None
+) -> Ruling:
     """On the answer that counts now. None leaves a score or comment as it is, and "" withdraws it."""
-    student = record.student(key)
     one_label(label, list(student.marks))
     if score and not _SCORE.fullmatch(score):
         raise InputError(f"'{score}' is not a score for part {label}. Give a number, such as 1 or 0.5.")
     points = float(score.replace(",", ".")) if score else None
     clears = tuple(name for name, text in (("score", score), ("comment", comment)) if text == "")
-    ruling = Ruling(key, label, student.marks[label].typed, points, comment=comment or "", clears=clears)
-    return checked(ruling, student.paper, record.issued)
+    ruling = Ruling(student.paper.key, label, student.marks[label].typed, points, comment=comment or "", clears=clears)
+    return checked(ruling, student.paper, assignment)
 
 
 def with_scores(record: Record, rulings: Iterable[Ruling], source: str = "") -> Scored:
     """One event for all the rulings that change anything, and none if none does."""
-
-    def is_news(ruling: Ruling) -> bool:
-        standing = record.inbox.standing(ruling.paper)
-        return set(standing.after_ruling(ruling).rulings) != set(standing.rulings)
-
-    new = tuple(filter(is_news, rulings))
+    new = tuple(ruling for ruling in rulings if record.inbox.standing(ruling.paper).is_changed_by(ruling))
     return Scored(record.after(Scores(source, new)) if new else record, len(new), [])
 
 
@@ -83,7 +80,9 @@ def reading_scores(record: Record, upload: Upload) -> Scored:
         key = keys[cells.student]
         place = f"{cells.place}, {record.papers[key].student.shown}"
         with located(place):
-            ruling = typed_ruling(record, key, cells.label, cells.score or None, cells.comment or None)
+            ruling = typed_ruling(
+                assignment, record.student(key), cells.label, cells.score or None, cells.comment or None
+            )
             if not _is_about(cells, ruling, record):
                 stale.append(f"{place}: not saved, since the table was made for another answer to {cells.label}.")
             elif rulings.setdefault((key, cells.label), ruling) != ruling:

@@ -50,6 +50,9 @@ class Standing(NamedTuple):
         others = tuple(one for one in self.rulings if one is not earlier)
         return self._replace(rulings=others if merged == blank else (*others, merged))
 
+    def is_changed_by(self, ruling: Ruling) -> bool:
+        return set(self.after_ruling(ruling).rulings) != set(self.rulings)
+
 
 class StudentMarks(NamedTuple):
     paper: Paper

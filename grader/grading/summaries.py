@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from grader.classroom.assignment import Assignment
+from grader.classroom.students import Student
 from grader.grading.events import Event, Upgrade
 from grader.grading.journal import Journal
 from grader.grading.record import ClassMarks, Record
@@ -116,4 +117,6 @@ def answers_csv(assignment: Assignment, marks: ClassMarks | None = None) -> byte
         s.paper.student.id: {label: mark.typed for label, mark in s.marks.items()}
         for s in (marks.students if marks else ())
     }
-    return csv_bytes([["id", *labels], *([s.id, *map(typed.get(s.id, {}).get, labels)] for s in assignment.students)])
+    who = Student._fields[: 1 + any(student.name for student in assignment.students)]
+    rows = ([*one[: len(who)], *map(typed.get(one.id, {}).get, labels)] for one in assignment.students)
+    return csv_bytes([[*who, *labels], *rows])

@@ -1,5 +1,6 @@
 """The packages that an LMS can import, by name."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from grader.classroom.assignment import Assignment
@@ -14,14 +15,15 @@ DEFAULT_VARIANTS = 20
 
 class Package(NamedTuple):
     content: bytes
-    advice: str
+    advice: str  # on how to import it
+    notes: Sequence[str] = ()  # on what was left out or changed
 
 
 def question_package(target: str, spec: Spec, variants: int, seed: str | None, progress: Progress = quietly) -> Package:
     """Fresh variants of each problem, for Moodle or Canvas."""
     write, advice = (moodle.moodle_xml, moodle.ADVICE) if target == "moodle" else (canvas.qti_package, canvas.ADVICE)
     bank = QuestionBank(spec, variants, seed, progress)
-    return Package(write(bank), "\n".join([advice, *bank.notes]))
+    return Package(write(bank), advice, bank.notes)
 
 
 def autograder_package(assignment: Assignment) -> Package:

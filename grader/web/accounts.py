@@ -4,22 +4,27 @@ from typing import Any
 
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
-from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, UserCreationForm
+from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, SetPasswordForm, UserCreationForm
 from django.contrib.auth.models import User
 from django.contrib.auth.password_validation import validate_password
+from django.contrib.auth.tokens import default_token_generator
 from django.contrib.auth.views import LoginView
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils import timezone
-from django.views.decorators.http import require_POST
 
 from grader.errors import InputError
 from grader.web import throttle
+from grader.web.actions import action
+from grader.web.forms import ColleagueForm
 from grader.web.models import Invitation
-from grader.web.pages import page, site_address
+from grader.web.pages import page
+from grader.web.teacher import Sent
+
+_PASSWORD_RULE = "At least 10 characters, and not a common password."
 
 
 class SignInForm(AuthenticationForm):
@@ -52,6 +57,7 @@ class SignIn(LoginView):
             heading="Teacher's sign-in",
             form=form,
             button="Sign in",
+            offers_help=True,
         )
 
 
@@ -79,17 +85,43 @@ def set_password(username: str, password: str) -> None:
     user.save()
 
 
+def _help(request: HttpRequest, status: int, about: str) -> HttpResponse:
+    administrator = User.objects.filter(is_staff=True).exists()
+    return page(request, "account-help", status, about=about, has_administrator=administrator)
+
+
+def _spent_link(request: HttpRequest, about: str) -> HttpResponse:
+    """Whoever has just used it, as with a double click, is signed in by now."""
+    return redirect("classes") if request.user.is_authenticated else _help(request, 410, about)
+
+
+def forgotten(request: HttpRequest) -> HttpResponse:
+    return _help(request, 200, "password")
+
+
+def reset(request: HttpRequest, user_id: int, token: str) -> HttpResponse:
+    user = User.objects.filter(pk=user_id).first()
+    if user is None or not default_token_generator.check_token(user, token):
+        return _spent_link(request, "reset")
+    form = SetPasswordForm(user, request.POST or None)
+    form.fields["new_password1"].help_text = _PASSWORD_RULE
+    if form.is_valid():
+        auth.login(request, form.save())
+        return redirect("classes")
+    return page(request, "form", heading=f"A new password for {user.username}", form=form, button="Set password")
+
+
 def join(request: HttpRequest, token: str) -> HttpResponse:
     invitation = Invitation.objects.filter(token=token, created__gt=timezone.now() - Invitation.LIFETIME)
     if not invitation.exists():
-        raise Http404
+        return _spent_link(request, "invitation")
     form: UserCreationForm[User] = UserCreationForm(request.POST or None)
-    form.fields["password1"].help_text = "At least 10 characters, and not a common password."
+    form.fields["password1"].help_text = _PASSWORD_RULE
     if form.is_valid():
         user = form.save(commit=False)
         with transaction.atomic():
             if not invitation.delete()[0]:
-                raise Http404
+                return _spent_link(request, "invitation")
             user.is_staff = not User.objects.exists()
             user.save()
         auth.login(request, user)
@@ -101,7 +133,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
 def change_password(request: HttpRequest) -> HttpResponse:
     assert isinstance(request.user, User)
     form = PasswordChangeForm(request.user, request.POST or None)
-    form.fields["new_password1"].help_text = "At least 10 characters, and not a common password."
+    form.fields["new_password1"].help_text = _PASSWORD_RULE
     if form.is_valid():
         auth.update_session_auth_hash(request, form.save())
         messages.success(request, "Your password is changed.")
@@ -109,17 +141,28 @@ def change_password(request: HttpRequest) -> HttpResponse:
     return page(request, "form", heading="Change your password", form=form, button="Change password")
 
 
-def require_administrator(request: HttpRequest) -> None:
+def require_administrator(request: HttpRequest | Sent) -> None:
     if not request.user.is_staff:
         raise PermissionDenied("Only the site's first teacher can do this.")
 
 
-@login_required
-@require_POST
-def invite(request: HttpRequest) -> HttpResponse:
-    require_administrator(request)
-    messages.success(
-        request,
-        f"Send your colleague this link. It works once, within 7 days: {invitation_link(site_address(request))}",
-    )
-    return redirect("classes")
+@action("classes")
+def invite(sent: Sent) -> str:
+    require_administrator(sent)
+    return f"Send your colleague this link. It works once, within 7 days: {invitation_link(sent.job.address)}"
+
+
+def named_colleague(sent: Sent) -> User:
+    name = sent.valid(ColleagueForm).cleaned_data["username"]
+    found = User.objects.filter(username=name).first() or User.objects.filter(username__iexact=name).first()
+    if found is None:
+        raise InputError(f"nobody has the username '{name}'. The site's first teacher can invite them.")
+    return found
+
+
+@action("classes")
+def reset_link(sent: Sent) -> str:
+    require_administrator(sent)
+    user = named_colleague(sent)
+    link = sent.job.address + reverse("reset", args=[user.pk, default_token_generator.make_token(user)])
+    return f"Send {user.username} this link, to choose a new password. It works once, within 3 days: {link}"

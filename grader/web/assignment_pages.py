@@ -1,31 +1,36 @@
-"""The teacher's pages about an assignment: its marks, uploads, rulings and history."""
+"""The teacher's pages about an assignment as a whole: how it stands, its report, its rules and its copies."""
 
-from collections.abc import Callable, Sequence
 from urllib.parse import urlsplit
 
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
+from django.urls import reverse
 
 from grader import api
-from grader.documents.publishing import Publisher
 from grader.documents.views import Viewer
 from grader.errors import InputError
-from grader.grading import rulings
-from grader.grading.class_list import ClassList
-from grader.grading.events import Attempt, ListChange, Ruling, Upgrade, to_undo
-from grader.grading.journal import Journal
-from grader.grading.record import Record
+from grader.grading.analysis import analyse
+from grader.grading.tally import Stage
 from grader.maths.dialects import MATHML
-from grader.problems.settings import number
-from grader.tables.reading import ColumnsNeeded, Upload
-from grader.web import enrolment, store
-from grader.web.forms import AssignmentForm, RulesForm
+from grader.web import enrolment, forms, review, store
+from grader.web.actions import action
+from grader.web.forms import AssignmentForm
+from grader.web.jobs import Outcome, Question, outcome_of
 from grader.web.models import Passback, StoredAssignment
-from grader.web.pages import digest, page, sentence, site_address
+from grader.web.pages import page, sentence, site_address
 from grader.web.settings import LOOPBACK
-from grader.web.teacher import Question, action, history_page, own_assignment, own_class, posted, uploads
+from grader.web.teacher import Sent, own_assignment, own_class
+
+_ON_A_PAGE = 100
+_GROUPS = {
+    "Not started": Q(stage=Stage.NOT_STARTED.value),
+    "Part-way": Q(stage=Stage.PART_WAY.value),
+    "Finished": Q(stage=Stage.FINISHED.value),
+    "Awaiting you": Q(is_awaiting=True),
+}
 
 
 @login_required
@@ -46,136 +51,115 @@ def new(request: HttpRequest, class_id: int) -> HttpResponse:
 
 @login_required
 def assignment(request: HttpRequest, assignment_id: int) -> HttpResponse:
-    own = own_assignment(request, assignment_id)
-    was_hidden, form = not own.shows_solution(is_finished=False), RulesForm(request.POST or None, instance=own)
-    if form.is_valid():
-        if was_hidden and own.shows_solution(is_finished=False) and own.solutions != own.Solutions.NOW:
-            lines = ["The due date has passed, so every student would see the worked solutions at once."]
-            try:
-                Question(own.school_class, "Show the solutions now?", lines, "Save the rules").ask(request)
-            except Question as question:
-                return question.page(request, request.path, request.path)
-        own.save(update_fields=RulesForm.Meta.fields)
-        messages.success(request, "The rules are saved.")
-        return redirect("assignment", assignment_id)
-    record = store.record_of(own)
-    latest = next((e for e in reversed(record.history) if not isinstance(e.action, Attempt | ListChange)), None)
-    unsent = Passback.objects.filter(paper__assignment=own, failures__gt=0).select_related("paper")
+    own, group, search = (
+        own_assignment(request, assignment_id),
+        request.GET.get("show", ""),
+        request.GET.get("find", ""),
+    )
+    papers = store.present_papers(own)
+    counts = papers.aggregate(
+        all=Count("pk"), **{str(n): Count("pk", filter=q) for n, q in enumerate(_GROUPS.values())}
+    )
+    listed = papers.filter(_GROUPS.get(group, Q()))
+    if wanted := search.strip().casefold():
+        listed = listed.filter(
+            pk__in=[p.pk for p in listed.only("assignment", "details") if wanted in p.student.shown.casefold()]
+        )
     return page(
         request,
         "assignment",
         assignment=own,
-        form=form,
-        labels=record.assignment.labels,
-        stored_papers={paper.key: paper for paper in store.present_papers(own)},
-        unsent=unsent[:10],
-        upgraded=len(latest.changes) if latest and isinstance(latest.action, Upgrade) else 0,
+        to_review=review.count(own),
+        size=counts.pop("all"),
+        groups=dict(zip(_GROUPS, counts.values(), strict=True)),
+        papers=Paginator(listed, _ON_A_PAGE).get_page(request.GET.get("page")),
+        parts=store.parts_of(own),
+        unsent=Passback.objects.filter(paper__assignment=own, failures__gt=0).select_related("paper")[:10],
+        upgraded=_upgraded(own),
+        failure=_why_behind(own),
         is_private=urlsplit(site_address(request)).hostname in LOOPBACK,
-        **Publisher(record.assignment).report_values(record.marks),
+        rules=forms.RulesForm(stored=own),
+        answers=forms.AnswersForm(),
+        scores=forms.ScoresForm(),
+        gradebook=forms.GradebookForm(initial={"column": own.title}),
+        rename=forms.NameForm(initial={"name": own.title}, auto_id="rename-%s"),
+        copy=forms.CopyForm(
+            initial={"name": own.title, "to": own.school_class_id}, user_id=request.user.pk, auto_id="copy-%s"
+        ),
+        delete=forms.DeleteForm(auto_id="delete-%s"),
     )
 
 
-def _roles(record: Record) -> dict[str, str]:
-    return {"id": "Student's id or email", **{label: f"Part {label}" for label in record.assignment.labels}}
+def _why_behind(own: StoredAssignment) -> str:
+    """Why its papers could not follow the class's list, if the last try failed."""
+    last = own.school_class.jobs.filter(path=reverse("follow", args=[own.pk])).order_by("-pk").first()
+    return " ".join(outcome_of(last).errors.values()) if last else ""
 
 
-def _change(
-    request: HttpRequest, own: StoredAssignment, act: Callable[[Record], Record], files: Sequence[Upload] = ()
-) -> tuple[Record, int]:
-    """Asks first if an answer would be replaced or a mark lowered. Returns the record, and how many marks changed."""
-    before, record = store.change(own, act)
-    changes, journal = before.changes_to(record), Journal(record.history, record.class_list)
-    if lines := [journal.change_line(change) for change in changes if change.needs_a_look]:
-        heading = "This would replace answers or lower marks"
-        Question(own.school_class, heading, lines, "Make these changes", (), files, _roles(record)).ask(request)
-    return record, len(changes)
-
-
-@action("assignment")
-def upload_answers(request: HttpRequest, assignment_id: int) -> str:
-    own = own_assignment(request, assignment_id)
-    files = uploads(request, "answers", own.school_class)
-
-    def reading(record: Record) -> Record:
-        if not record.papers:
-            raise InputError("this class has no students yet. Add its class list first.")
-        try:
-            return record.reading(files)
-        except ColumnsNeeded as error:
-            warnings = [sentence(error)]
-            raise Question(
-                own.school_class, "Which column is which?", (), "", warnings, files, _roles(record)
-            ) from None
-
-    record, changed = _change(request, own, reading, files)
-    marks = record.marks
+def _upgraded(own: StoredAssignment) -> int:
+    """How many marks a new release changed, if the teacher has done nothing since."""
+    latest = own.events.exclude(kind__in=("Attempt", "ListChange")).order_by("-time").only("kind").first()
     return (
-        f"Marked. Handed in: {len(marks.present)} of {len(marks.students)}. "
-        f"Marks changed: {changed}. To review: {len(marks.review)}."
-        + f" Awaiting you: {marks.awaiting.total()}."
-        * bool(marks.awaiting)
+        len(store.history_of(own.events.filter(pk=latest.pk))[0].changes) if latest and latest.kind == "Upgrade" else 0
     )
+
+
+@login_required
+def report(request: HttpRequest, assignment_id: int) -> HttpResponse:
+    own = own_assignment(request, assignment_id)
+    return page(request, "report", assignment=own, **analyse(store.tallies_of(own), review.count(own)))
 
 
 @action("assignment")
-def settle(request: HttpRequest, assignment_id: int) -> str:
-    own, code = own_assignment(request, assignment_id), posted(request, "code")
-    meaning = None if "ignore" in request.POST else posted(request, "meaning")
-    if meaning == "":
-        raise InputError("say what was meant, or choose to leave it out.")
-    record = _change(request, own, lambda record: rulings.settle(record, code, meaning))[0]
-    entry = Journal(record.history, record.class_list).entry(record.history[-1])
-    return " ".join(f"{line}." for line in ("Settled", entry.summary, *entry.details[:3]))
-
-
-@login_required
-def paper(request: HttpRequest, assignment_id: int, paper_id: int) -> HttpResponse:
-    own = own_assignment(request, assignment_id)
-    stored, heading = get_object_or_404(own.papers, pk=paper_id, is_present=True), store.heading_of(own)
-    viewer, student = Viewer(heading, MATHML), store.marks_of(stored, heading, store.paper_of(stored))
-    view = viewer.feedback(student, solutions=True)
-    return page(request, "marked-paper", **viewer.heading, assignment=own, stored=stored, paper=view, student=student)
-
-
-@action("marked-paper")
-def override(request: HttpRequest, assignment_id: int, paper_id: int) -> str:
-    own = own_assignment(request, assignment_id)
-    found = get_object_or_404(own.papers, pk=paper_id, is_present=True)
-    stored, heading, issued = store.locked(found), store.heading_of(own), store.paper_of(found)
-    label = rulings.one_label(posted(request, "label"), [part.label for part in issued.parts])
-    typed = store.standing_of(stored).typed.get(label, "")
-    if posted(request, "seen") != digest(typed):
-        raise InputError(f"nothing was saved: the answer to {label} has changed since you opened the page. Look again.")
-    score, read_as, comment = (
-        "" if "undo" in request.POST else posted(request, name) for name in ("score", "read_as", "comment")
+def set_rules(sent: Sent, assignment_id: int) -> str:
+    own = own_assignment(sent, assignment_id)
+    was_hidden, entered = (
+        not own.shows_solution(is_finished=False),
+        sent.valid(forms.RulesForm, stored=own).cleaned_data,
     )
-    points = float(number(score)) if score else None
-    ruling = Ruling(issued.key, label, typed, points, read_as, comment, clears=rulings.EVERYTHING)
-    event = store.append(stored, heading, issued, rulings.checked(ruling, issued, heading))
-    lines = list(map(Journal((), ClassList({issued.key: issued.student})).change_line, event.changes))
-    if any(part.label != label for change in event.changes for part in change.parts):
-        Question(own.school_class, "This would lower the mark for another part", lines, "Save it").ask(request)
-    return " ".join([f"Part {label} is updated.", *lines])
+    vars(own).update(entered, has_time_zone=True)
+    if was_hidden and own.shows_solution(is_finished=False) and own.solutions != own.Solutions.NOW:
+        lines = ["The due date has passed, so every student would see the worked solutions at once."]
+        sent.ask(Question("Show the solutions now?", lines, "Save the rules"))
+    own.save(update_fields=[*entered, "has_time_zone"])
+    return "The rules are saved."
 
 
-@login_required
-def history(request: HttpRequest, assignment_id: int) -> HttpResponse:
-    own = own_assignment(request, assignment_id)
-    record = store.record_of(own)
-    entries = Journal(record.history, record.class_list).entries()
-    shown = [entry for entry in entries if entry.kind != "online" or "online" in request.GET]
-    return history_page(request, shown, school_class=own.school_class, assignment=own)
+@action("assignment", long="Setting papers")
+def follow(sent: Sent, assignment_id: int) -> str:
+    enrolment.follow(own_assignment(sent, assignment_id), sent.progress)
+    return "Everyone has a paper."
 
 
-@action("history")
-def undo(request: HttpRequest, assignment_id: int) -> str:
-    own, event_id = own_assignment(request, assignment_id), posted(request, "event")
+@action("assignment")
+def rename(sent: Sent, assignment_id: int) -> str:
+    store.rename(own_assignment(sent, assignment_id), sent.valid(forms.NameForm).cleaned_data["name"])
+    return "It is renamed."
 
-    def undoing(record: Record) -> Record:
-        undone = record.undoing(to_undo(record.history, event_id).id)
-        if undone.class_list.present != record.class_list.present:
-            raise InputError("that would change the class list. Undo it in the history of the class.")
-        return undone
 
-    record, changed = _change(request, own, undoing)
-    return f"{Journal(record.history, record.class_list).entry(record.history[-1]).summary}. Marks changed: {changed}."
+@action("assignment")
+def copy(sent: Sent, assignment_id: int) -> Outcome:
+    entered = sent.valid(forms.CopyForm, user_id=sent.user.pk).cleaned_data
+    made = enrolment.copy(own_assignment(sent, assignment_id), own_class(sent, entered["to"]), entered["name"])
+    return Outcome("This is the copy. It has fresh numbers and no due date.", reverse("assignment", args=[made.pk]))
+
+
+@action("assignment", long="Setting retry papers")
+def retry(sent: Sent, assignment_id: int) -> Outcome:
+    own = own_assignment(sent, assignment_id)
+    enrolment.follow(own, sent.progress)
+    made, count = enrolment.retry(own, sent.progress)
+    message = f"New retry papers: {count}. Each has the problems on which that student lost marks, with fresh numbers."
+    return Outcome(message, reverse("assignment", args=[made.pk]))
+
+
+@action("assignment")
+def delete(sent: Sent, assignment_id: int) -> Outcome:
+    own = own_assignment(sent, assignment_id)
+    sent.valid(forms.DeleteForm, wanted=own.title)
+    about_it = own.school_class.jobs.filter(path__startswith=reverse("assignment", args=[own.pk]))
+    about_it.exclude(pk=sent.job.pk).delete()
+    own.delete()
+    return Outcome(
+        f"'{own.title}' is deleted, with its answers and marks.", reverse("class", args=[own.school_class_id])
+    )

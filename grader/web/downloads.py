@@ -1,16 +1,9 @@
-"""The files that a teacher downloads for an assignment."""
+"""The files that a teacher downloads for an assignment. A worker makes each, and its page has any notes."""
 
-from base64 import b64encode
 from collections.abc import Iterable
-from io import BytesIO
 
-from django.contrib import messages
-from django.contrib.auth.decorators import login_required
-from django.http import FileResponse, Http404, HttpRequest
-from django.http.response import HttpResponseBase
-from django.shortcuts import redirect
+from django.http import Http404
 from django.urls import reverse
-from django.views.decorators.http import require_POST
 
 from grader import api
 from grader.classroom.assignment import Assignment
@@ -25,22 +18,26 @@ from grader.lms.archive import zipped
 from grader.lms.gradebooks import fill_gradebook
 from grader.setting.spec import read_spec
 from grader.tables.writing import csv_bytes
-from grader.web import store
+from grader.web import enrolment, store
+from grader.web.actions import action
+from grader.web.forms import GradebookForm
+from grader.web.jobs import Outcome
 from grader.web.models import StoredAssignment
-from grader.web.pages import page, sentence, site_address
-from grader.web.teacher import own_assignment, uploads
+from grader.web.teacher import Sent, own_assignment
 
 
 def links_csv(stored: StoredAssignment, address: str) -> bytes:
-    papers = store.present_papers(stored)
-    rows = ([paper.student.id, paper.printed_code, address + reverse("paper", args=[paper.token])] for paper in papers)
-    return csv_bytes([["id", "code", "link"], *rows])
+    rows = (
+        [*paper.student[:2], paper.printed_code, address + reverse("paper", args=[paper.token])]
+        for paper in store.present_papers(stored)
+    )
+    return csv_bytes([["id", "name", "code", "link"], *rows])
 
 
 def _links(stored: StoredAssignment, assignment: Assignment, address: str) -> dict[str, Link]:
     words = assignment.bank.wording["sheet"]
     return {
-        paper.student.id: Link.to(address + reverse("paper", args=[paper.token]), address, paper.printed_code, words)
+        paper.key: Link.to(address + reverse("paper", args=[paper.token]), address, paper.printed_code, words)
         for paper in store.present_papers(stored)
     }
 
@@ -53,78 +50,71 @@ def _one(name: str, files: Iterable[File]) -> File:
     return File(f"{name}.pdf", made.popitem()[1]) if len(made) == 1 else File(f"{name}.zip", zipped(made))
 
 
-def _file(name: str, stored: StoredAssignment, record: Record, address: str) -> File:
-    assignment = record.assignment
-    if name in ("moodle", "canvas"):
-        spec = read_spec(assignment.spec, assignment.bank)
-        return File(
-            name + packages.SUFFIXES[name],
-            packages.question_package(name, spec, packages.DEFAULT_VARIANTS, None).content,
-        )
-    if not assignment.papers:
+def _record(sent: Sent, stored: StoredAssignment) -> Record:
+    enrolment.follow(stored, sent.progress)
+    record = store.record_of(stored, sent.progress)
+    if not record.papers:
         raise InputError("this class has no students yet. Add its class list first.")
-    if name == "sheets":
-        files = api.render(assignment, "worksheets", ["html", "pdf"], links=_links(stored, assignment, address))
-        return File("sheets.zip", zipped({file.name: file.content for file in files if "/" in file.name}))
-    if name == "worksheets":
-        files = api.render(assignment, name, ["pdf"], links=_links(stored, assignment, address))
-        return _one(name, (file for file in files if "/" not in file.name))
+    return record
+
+
+def _printed(sent: Sent, name: str, stored: StoredAssignment, record: Record) -> File:
+    assignment, progress = record.assignment, sent.progress
     if name == "key":
-        return _one(name, api.render(assignment, name, ["pdf"]))
-    if name == "gradescope":
-        return File("gradescope.zip", packages.autograder_package(assignment).content)
-    if name == "links":
-        return File("links.csv", links_csv(stored, address))
-    marks = record.marks
+        return _one(name, api.render(assignment, name, ["pdf"], progress=progress))
     if name == "feedback":
-        sheets = api.render(assignment, name, ["pdf"], marks=marks, solutions=stored.shows_solution(is_finished=False))
-        return _one(name, (file for file in sheets if "/" not in file.name))
+        solutions = stored.shows_solution(is_finished=False)
+        files = api.render(assignment, name, ["pdf"], marks=record.marks, solutions=solutions, progress=progress)
+        return _one(name, (file for file in files if "/" not in file.name))
+    links, formats = _links(stored, assignment, sent.job.address), ["html", "pdf"] if name == "sheets" else ["pdf"]
+    files = api.render(assignment, "worksheets", formats, links=links, progress=progress)
+    if name == "sheets":
+        return File("sheets.zip", zipped({file.name: file.content for file in files if "/" in file.name}))
+    return _one(name, (file for file in files if "/" not in file.name))
+
+
+def _table(sent: Sent, name: str, stored: StoredAssignment, record: Record) -> bytes:
+    if name == "links":
+        return links_csv(stored, sent.job.address)
     if name == "to-mark":
-        if not marks.awaiting:
+        if not record.marks.awaiting:
             raise InputError("nothing awaits your mark.")
-        return File("to-mark.csv", to_mark_csv(marks))
-    if name in ("marks", "answers"):
-        return File(
-            f"{name}.csv", (summaries.marks_csv if name == "marks" else summaries.answers_csv)(assignment, marks)
-        )
-    raise Http404
+        return to_mark_csv(record.marks)
+    return (summaries.marks_csv if name == "marks" else summaries.answers_csv)(record.assignment, record.marks)
 
 
-def _attachment(file: File) -> FileResponse:
-    return FileResponse(BytesIO(file.content), as_attachment=True, filename=file.name)
+@action("assignment", long="Making your download", is_link=True)
+def download(sent: Sent, assignment_id: int, name: str) -> Outcome:
+    stored = own_assignment(sent, assignment_id)
+    if name in ("worksheets", "sheets", "key", "feedback"):
+        record = _record(sent, stored)
+        return sent.giving(_printed(sent, name, stored, record), notes=Publisher(record.assignment).font_warnings())
+    if name in ("links", "to-mark", "marks", "answers"):
+        return sent.giving(File(f"{name}.csv", _table(sent, name, stored, _record(sent, stored))))
+    if name == "gradescope":
+        package = packages.autograder_package(_record(sent, stored).assignment)
+    elif name in packages.SUFFIXES:
+        heading = store.heading_of(stored)
+        spec = read_spec({**heading.spec, "title": heading.title}, heading.bank)
+        package = packages.question_package(name, spec, packages.DEFAULT_VARIANTS, None, sent.progress)
+    else:
+        raise Http404
+    return sent.giving(File(name + packages.SUFFIXES[name], package.content), package.advice, package.notes)
 
 
-@login_required
-def download(request: HttpRequest, assignment_id: int, name: str) -> HttpResponseBase:
-    own = own_assignment(request, assignment_id)
-    try:
-        record = store.record_of(own)
-        prints_names = name in ("worksheets", "sheets") and "anyway" not in request.GET
-        if prints_names and (warnings := Publisher(record.assignment).font_warnings()):
-            return page(request, "fonts", warnings=warnings, assignment=own)
-        return _attachment(_file(name, own, record, site_address(request)))
-    except InputError as error:
-        messages.error(request, sentence(error))
-        return redirect("assignment", assignment_id)
-
-
-@login_required
-@require_POST
-def gradebook(request: HttpRequest, assignment_id: int) -> HttpResponseBase:
-    """Shows who was left out, with the filled file as a link in the page, so that nothing need be stored."""
-    own = own_assignment(request, assignment_id)
-    try:
-        export, record = uploads(request, "export", own.school_class)[0], store.record_of(own)
-        column, incomplete = request.POST.get("column", ""), "incomplete" in request.POST
-        filled = fill_gradebook(record.assignment, record.marks, export, column, incomplete=incomplete)
-    except InputError as error:
-        messages.error(request, sentence(error))
-        return redirect("assignment", assignment_id)
-    return page(
-        request,
-        "gradebook",
-        assignment=own,
-        filled=filled,
-        name=export.name,
-        content=b64encode(filled.content).decode(),
+@action("assignment", long="Filling your gradebook")
+def gradebook(sent: Sent, assignment_id: int) -> Outcome:
+    entered, export = sent.valid(GradebookForm).cleaned_data, sent.uploads("export")[0]
+    record = _record(sent, own_assignment(sent, assignment_id))
+    export = export._replace(columns={"id": entered["id_column"]} if entered["id_column"] else {})
+    filled = fill_gradebook(
+        record.assignment, record.marks, export, entered["column"], entered["out_of"], incomplete=entered["incomplete"]
     )
+    scale = (
+        f"They are scaled to {filled.out_of}."
+        if filled.out_of
+        else "The file states no maximum, so they are raw scores."
+    )
+    message = f"Marks written in “{filled.column}”: {filled.marked}. {scale}\n{filled.layout.advice}"
+    notes = [f"{description}: {', '.join(people)}" for description, people in filled.left.items()]
+    return sent.giving(File(export.name, filled.content), message, notes)

@@ -1,28 +1,34 @@
 """A class's list, and the papers that follow it: everyone in the class has one for each assignment.
 
 The class has a history of its own. Each change to it is repeated in every assignment's history, so that
-an assignment's record is whole without the class, as it must be in a folder.
+an assignment's record is whole without the class, as it must be in a folder. A change to the list is stored at once,
+and each assignment then catches up with it in a job of its own.
 """
 
 import json
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 from django.db import transaction
+from django.urls import reverse
 
 from grader.classroom.assignment import Assignment
 from grader.errors import InputError
 from grader.grading.class_list import ClassList, with_edit
 from grader.grading.events import AnswerFile, History, ListChange, StudentChange, Undo, new_event
-from grader.grading.papers import joined, with_list_change
+from grader.grading.papers import joined, retries, with_list_change
 from grader.grading.record import Record
 from grader.marking.policy import RULES
-from grader.setting.issuing import issue
+from grader.progress import Progress, quietly
+from grader.setting.issuing import fingerprints, issue, new_assignment
+from grader.setting.spec import read_spec
 from grader.storing.formats import paper_from
-from grader.web import store
+from grader.web import jobs, store
 from grader.web.models import StoredAssignment, StoredClass
 
 MAX_CLASS_SIZE = 2000
+_BATCH = 100  # new papers in one write
 NOT_IN_CLASS = "You are no longer on this class's list. If that is a mistake, your teacher can restore you."
 
 
@@ -36,27 +42,27 @@ def class_list(school_class: StoredClass) -> ClassList:
 
 @transaction.atomic
 def change(school_class: StoredClass, decide: Callable[[ClassList], ListChange | Undo]) -> ListChange | Undo:
-    """Apply what `decide` makes of the list, to the class and to each of its assignments."""
+    """Apply what `decide` makes of the list. Each assignment follows soon."""
     store.lock(school_class.pk)
-    before = class_list(school_class)
-    action = decide(before)
-    _follow(school_class, before, _record(school_class, action))
+    action = decide(class_list(school_class))
+    _record(school_class, action)
     return action
 
 
-def _record(school_class: StoredClass, action: ListChange | Undo) -> ClassList:
+def _record(school_class: StoredClass, action: ListChange | Undo) -> None:
     history = history_of(school_class)
     if action != ListChange(()):
         history = (*history, new_event(action, history[-1].time if history else ""))
         store.add_events(school_class.pk, None, history[-1:])
+        for stored in school_class.assignments.order_by("-pk"):
+            _follow_soon(stored)
     listed = ClassList.now({}, history)
     listed.check()
     if len(listed.present) > MAX_CLASS_SIZE:
         raise InputError(f"a class on the site can have at most {MAX_CLASS_SIZE:,} students. Split it into sections.")
-    return listed
 
 
-def _papers_list(stored: StoredAssignment) -> tuple[ClassList, dict[str, str]]:
+def papers_list(stored: StoredAssignment) -> tuple[ClassList, dict[str, str]]:
     """The assignment's own list, and the key in the class's list of each paper that has one."""
     papers = list(stored.papers.only("assignment", "key", "member", "details", "is_present").order_by("pk"))
     present, removed = ({p.key: p.student for p in papers if p.is_present is wanted} for wanted in (True, False))
@@ -76,29 +82,71 @@ def _differences(before: ClassList, after: ClassList, own: ClassList, keys: dict
     return changes
 
 
-def _follow(school_class: StoredClass, before: ClassList, after: ClassList) -> None:
-    for stored in school_class.assignments.order_by("pk"):
-        own, members = _papers_list(stored)
-        changes, with_paper, new_members = _differences(before, after, own, members), set(members.values()), {}
-        taken: set[str] = set()
-        for member, student in after.present.items():
-            if member not in with_paper:
-                changes += own.joining(student, taken)
-                new_members[changes[-1].key] = member
-        if changes:
-            _apply(stored, ListChange(tuple(changes)), new_members)
+def _follow_soon(stored: StoredAssignment) -> None:
+    jobs.start_own(stored.school_class, reverse("follow", args=[stored.pk]), f"Papers for {stored.title}")
 
 
-def _apply(stored: StoredAssignment, action: ListChange, members: dict[str, str]) -> None:
-    newcomers = {one.key: one.after for one in action.students if one.is_new and one.after}
-    if len(newcomers) < len(action.students) or stored.events.filter(kind=AnswerFile.__name__).exists():
-        store.change(stored, lambda record: with_list_change(record, action))
-        _set_members(stored, members)
-        return
-    # No stored row can be a newcomer's, so a class that arrives one by one from an LMS reads no other papers.
-    taken = (line for lines in stored.papers.values_list("fingerprints", flat=True) for line in lines.split("\n"))
-    store.add_papers(stored, issue(store.heading_of(stored), newcomers, avoiding=taken).papers, members)
-    store.add_events(stored.school_class_id, stored, [store.next_event(stored, action)])
+def follow(stored: StoredAssignment, progress: Progress = quietly) -> None:
+    """Catch up with the class's list: draw the missing papers, and repeat its corrections and removals."""
+    while store.persistently(lambda: _follow_a_step(stored, progress)):
+        continue
+
+
+def _follow_a_step(stored: StoredAssignment, progress: Progress) -> bool:
+    """Whether there was anything to do."""
+    seen, events = store.event_numbers(stored), stored.school_class.events.filter(assignment=None)
+    stored.refresh_from_db(fields=("followed",))
+    latest = events.order_by("-pk").values_list("pk", flat=True).first() or 0
+    if stored.followed is None or stored.followed >= latest:
+        return False
+    before, after = (ClassList.now({}, store.history_of(events.filter(pk__lte=pk))) for pk in (stored.followed, latest))
+    own, members = papers_list(stored)
+    changes, with_paper, new_members = _differences(before, after, own, members), set(members.values()), {}
+    taken: set[str] = set()
+    for member, student in after.present.items():
+        if member not in with_paper and not stored.is_retry:
+            changes += own.joining(student, taken)
+            new_members[changes[-1].key] = member
+
+    def caught_up() -> None:
+        _set_members(stored, {key: member for key, member in new_members.items() if key in own.removed})
+        StoredAssignment.objects.filter(pk=stored.pk, followed__lt=latest).update(followed=latest)
+
+    def changed(record: Record) -> Record:
+        if record.class_list.present != own.present:
+            raise _Outrun
+        return with_list_change(record, ListChange(tuple(changes)), progress)
+
+    if not changes:
+        caught_up()
+    elif all(one.is_new for one in changes) and not stored.events.filter(kind=AnswerFile.__name__).exists():
+        _add_newcomers(stored, seen, changes, new_members, progress)
+    else:
+        with suppress(_Outrun):
+            store.change(stored, changed, progress, new_members, caught_up)
+    return True
+
+
+class _Outrun(Exception):
+    """Another process has followed the list meanwhile."""
+
+
+def _add_newcomers(
+    stored: StoredAssignment,
+    seen: set[int],
+    changes: list[StudentChange],
+    members: Mapping[str, str],
+    progress: Progress,
+) -> None:
+    """A batch at a time, so that each write is short. No stored row can be a newcomer's, so none is read."""
+    heading, batches = store.heading_of(stored), range(0, len(changes), _BATCH)
+    taken = [line for lines in stored.papers.values_list("fingerprints", flat=True) for line in lines.split("\n")]
+    for start in batches if len(batches) == 1 else progress(batches, "Setting papers"):
+        batch = changes[start : start + _BATCH]
+        newcomers = {one.key: one.after for one in batch if one.after}
+        issued = issue(heading, newcomers, progress if len(batches) == 1 else quietly, avoiding=taken)
+        store.add_newcomers(stored, seen, ListChange(tuple(batch)), issued, members)
+        seen, taken = store.event_numbers(stored), taken + fingerprints(issued)
 
 
 def _set_members(stored: StoredAssignment, members: dict[str, str]) -> None:
@@ -110,7 +158,7 @@ def _set_members(stored: StoredAssignment, members: dict[str, str]) -> None:
 
 def _adopt(stored: StoredAssignment, was: ClassList) -> list[str]:
     """Bring the class into line with papers that came from elsewhere. Returns warnings about who is who."""
-    school_class, (own, members) = stored.school_class, _papers_list(stored)
+    school_class, (own, members) = stored.school_class, papers_list(stored)
     listed = class_list(school_class)
     changes = _differences(was, own, listed, {member: key for key, member in members.items()})
     strangers, taken = {k: student for k, student in own.present.items() if k not in members}, set(members.values())
@@ -126,11 +174,39 @@ def _adopt(stored: StoredAssignment, was: ClassList) -> list[str]:
 
 
 @transaction.atomic
-def assign(school_class: StoredClass, assignment: Assignment, time_zone: str) -> StoredAssignment:
-    store.lock(school_class.pk)
-    stored, students = store.create(school_class, assignment, time_zone), class_list(school_class).present
-    store.add_papers(stored, issue(assignment, students).papers, {key: key for key in students})
+def assign(school_class: StoredClass, assignment: Assignment, time_zone: str, **rules: Any) -> StoredAssignment:
+    """Its papers follow soon."""
+    rules = {"has_time_zone": time_zone != "UTC", **rules}
+    stored = store.create(school_class, assignment, time_zone=time_zone, **rules)
+    _follow_soon(stored)
     return stored
+
+
+def copy(stored: StoredAssignment, school_class: StoredClass, title: str = "") -> StoredAssignment:
+    """The same questions and rules, with fresh numbers and no due date. It starts open, with its solutions hidden."""
+    heading, shown = store.heading_of(stored), StoredAssignment.Solutions
+    fresh = new_assignment(read_spec(heading.spec, heading.bank))._replace(title=title or heading.title)
+    rules = {"attempts": stored.attempts, "has_time_zone": stored.has_time_zone}
+    solutions = {} if stored.solutions == shown.NOW else {"solutions": stored.solutions}
+    return assign(school_class, fresh, stored.time_zone, **rules, **solutions)
+
+
+def retry(stored: StoredAssignment, progress: Progress = quietly) -> tuple[StoredAssignment, int]:
+    """The assignment's retry papers, and how many are new. Made again, it adds those now needed and replaces none."""
+    papers, school_class = retries(store.record_of(stored, progress), None, progress), stored.school_class
+    with transaction.atomic():
+        store.lock(school_class.pk)
+        rules = {name: getattr(stored, name) for name in ("attempts", "time_zone", "has_time_zone")}
+        made = [one for one in school_class.assignments.all() if store.heading_of(one).seed == papers.seed]
+        again = made[0] if made else store.create(school_class, papers, is_retry=True, **rules)
+
+    def with_late(record: Record) -> Record:
+        held = {paper.key for paper in record.issued.papers}
+        late = (paper for paper in papers.papers if paper.key not in held)
+        return record.following(record.history, record.issued._replace(papers=(*record.issued.papers, *late)))
+
+    before, after = store.change(again, with_late, progress, papers_list(stored)[1])
+    return again, len(after.issued.papers) - len(before.issued.papers)
 
 
 def copies_of(assignment: Assignment, among: Iterable[StoredAssignment]) -> list[StoredAssignment]:
@@ -145,15 +221,24 @@ class Published(NamedTuple):
     warnings: list[str]
 
 
-@transaction.atomic
-def publish(school_class: StoredClass, record: Record) -> Published:
+def publish(school_class: StoredClass, record: Record, progress: Progress = quietly) -> Published:
     """Put a folder's papers and history on the site, or what is new in them."""
-    store.lock(school_class.pk)
-    copies, listed = copies_of(record.issued, school_class.assignments.all()), class_list(school_class)
-    stored = copies[0] if copies else store.create(school_class, record.issued)
-    before, after = store.change(stored, lambda own: joined(own, record))
-    warnings = _adopt(stored, before.class_list)
-    _follow(school_class, listed, class_list(school_class))
+    with transaction.atomic():
+        store.lock(school_class.pk)
+        copies = copies_of(record.issued, school_class.assignments.all())
+        stored = copies[0] if copies else store.create(school_class, record.issued, followed=None)
+    follow(stored, progress)
+    was, warnings = papers_list(stored)[0], list[str]()
+
+    def adopt() -> None:
+        warnings.extend(_adopt(stored, was))
+        StoredAssignment.objects.filter(pk=stored.pk, followed=None).update(followed=0)
+
+    try:
+        before, after = store.change(stored, lambda own: joined(own, record), progress, also=adopt)
+    finally:
+        StoredAssignment.objects.filter(pk=stored.pk, followed=None).delete()
+    follow(stored, progress)
     return Published(stored, before, after, warnings)
 
 
@@ -167,7 +252,8 @@ def upgrade() -> None:
                 for paper in stored.papers.only("assignment", "content"):
                     paper.fingerprints = store.fingerprint_lines(paper_from(json.loads(paper.content)))
                     paper.save(update_fields=["fingerprints"])
-            change(school_class, lambda _: ListChange(()))
+                stored.rules = RULES
+                stored.save(update_fields=["rules"])
             for stored, scores in old.items():
+                follow(stored)
                 store.change(stored, lambda record: record.upgraded(scores))  # noqa: B023
-            school_class.assignments.update(rules=RULES)

@@ -2,25 +2,23 @@
 
 from typing import NamedTuple
 
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.urls import reverse
 
 from grader.documents.views import PartView, Viewer
 from grader.errors import InputError
 from grader.grading import scoring
-from grader.grading.analysis import part_title
-from grader.grading.events import Ruling
-from grader.grading.journal import Journal
 from grader.grading.record import Record
 from grader.grading.standing import StudentMarks
 from grader.maths.dialects import MATHML
 from grader.web import store
-from grader.web.models import StoredAssignment
+from grader.web.actions import action, refusal_of
+from grader.web.changing import change
+from grader.web.jobs import Outcome
 from grader.web.pages import page, sentence
-from grader.web.teacher import Question, action, own_assignment, posted, uploads
+from grader.web.teacher import Sent, own_assignment
 
 _ROWS_ON_A_PAGE = 25
 
@@ -29,10 +27,10 @@ class _Boxes(NamedTuple):
     score: str = ""
     comment: str = ""
 
-
-class _Refusal(NamedTuple):
-    why: str
-    typed: _Boxes | None  # to offer again, unless it was meant for another answer
+    @classmethod
+    def among(cls, fields: QueryDict, number: int, prefix: str = "") -> "_Boxes":
+        texts = (str(fields.get(f"{prefix}{name}-{number}", "")).replace("\x00", "")[:1000] for name in cls._fields)
+        return cls(*(" ".join(text.split()) for text in texts))
 
 
 class _Row(NamedTuple):
@@ -41,99 +39,82 @@ class _Row(NamedTuple):
     part: PartView
     seen: str
     saved: _Boxes
-    refusal: _Refusal | None
+    refused: _Boxes | None  # what was typed, to offer again, unless it was meant for another answer
 
 
-def _posted_boxes(request: HttpRequest, number: int, prefix: str = "") -> _Boxes:
-    return _Boxes(*(" ".join(posted(request, f"{prefix}{name}-{number}").split()) for name in _Boxes._fields))
-
-
-def _save(request: HttpRequest, own: StoredAssignment, label: str) -> tuple[scoring.Scored, dict[str, _Refusal]]:
+@action("mark-part")
+def save_column(sent: Sent, assignment_id: int, label: str) -> Outcome:
     """Only the boxes that were changed count, so an old page takes back nothing that was saved since."""
-    refused, outcomes = dict[str, _Refusal](), []
-
-    def act(record: Record) -> Record:
-        rulings: list[Ruling] = []
-        for number, key in own.papers.values_list("pk", "key").order_by("pk"):
-            typed, shown = _posted_boxes(request, number), _posted_boxes(request, number, "was-")
-            if typed == shown or key not in record.papers or label not in record.student(key).marks:
-                continue
-            if posted(request, f"seen-{number}") != scoring.check_code(record.student(key), label):
+    own, rulings, errors = own_assignment(sent, assignment_id), {}, {}
+    heading = store.heading_of(own)
+    numbers = [name[5:] for name in sent.fields if name.startswith("seen-") and name[5:].isdecimal() and len(name) < 20]
+    for found in store.present_papers(own).filter(pk__in=numbers[:_ROWS_ON_A_PAGE]):
+        typed, shown = _Boxes.among(sent.fields, found.pk), _Boxes.among(sent.fields, found.pk, "was-")
+        if typed == shown:
+            continue
+        stored = store.locked(found)
+        student = store.marks_of(stored, heading, store.paper_of(stored))
+        try:
+            if label not in student.marks or sent.text(f"seen-{stored.pk}") != scoring.check_code(student, label):
                 meant = ", ".join(f"'{text}'" for text in typed if text) or "nothing"
-                refused[key] = _Refusal(
-                    f"The answer has changed since you opened the page. You had typed {meant}.", None
-                )
-                continue
+                raise InputError(f"the answer has changed since you opened the page. You had typed {meant}.")
             score, comment = (None if new == old else new for new, old in zip(typed, shown, strict=True))
-            try:
-                rulings.append(scoring.typed_ruling(record, key, label, score, comment))
-            except InputError as error:
-                refused[key] = _Refusal(sentence(error), typed)
-        outcomes.append(scoring.with_scores(record, rulings))
-        return outcomes[0].record
-
-    store.change(own, act)
-    return outcomes[0], refused
-
-
-def _row(number: int, student: StudentMarks, label: str, viewer: Viewer, refusal: _Refusal | None) -> _Row:
-    problem = next(problem for problem, part, _ in student.parts() if part.label == label)
-    view = viewer.marked(problem, [student.marks[part.label] for part in problem.parts], solutions=True)
-    ruling = student.rulings.get(label)
-    saved = _Boxes("" if ruling.score is None else str(ruling.score), ruling.comment) if ruling else _Boxes()
-    part = next(part for part in view.parts if part.label == label)
-    return _Row(number, student, part, scoring.check_code(student, label), saved, refusal)
+            ruling = scoring.typed_ruling(heading, student, label, score, comment)
+        except InputError as error:
+            errors[str(stored.pk)] = f"Not saved for {stored.student.shown}. {sentence(error)}"
+            continue
+        if store.standing_of(stored).is_changed_by(ruling):
+            rulings[stored] = ruling
+    if rulings:
+        store.append_scores(heading, rulings)
+    awaiting = sum(count for _, count in store.parts_of(own).values())
+    following = QueryDict(sent.text("next")).urlencode() if "next" in sent and not errors else ""
+    to = following and f"{reverse('mark-part', args=[own.pk, label])}?{following}"
+    return Outcome(f"Saved: {len(rulings)}. Still awaiting you: {awaiting}.", to, errors=errors)
 
 
 @login_required
 def column(request: HttpRequest, assignment_id: int, label: str) -> HttpResponse:
-    own, refused = own_assignment(request, assignment_id), dict[str, _Refusal]()
-    if request.method == "POST":
-        scored, refused = _save(request, own, label)
-        messages.success(request, scored.summary)
-        record = scored.record
-    else:
-        record = store.record_of(own)
-    students = [student for student in record.marks.students if label in student.marks]
-    if not students:
+    own, refusal = own_assignment(request, assignment_id), refusal_of(request)
+    parts, papers, heading = store.parts_of(own), store.present_papers(own), store.heading_of(own)
+    if label not in parts:
         raise Http404
-    shown = Paginator(students, _ROWS_ON_A_PAGE).get_page(request.GET.get("page"))
-    if request.method == "POST" and not refused:
-        return redirect(f"{request.path}?page={shown.number + ('next' in request.POST and shown.has_next())}")
-    for key, refusal in refused.items():
-        messages.error(request, f"Not saved for {record.papers[key].student.shown}. {refusal.why}")
-    numbers, viewer = dict(own.papers.values_list("key", "pk")), Viewer(record.issued, MATHML)
-    rows = [_row(numbers[one.paper.key], one, label, viewer, refused.get(one.paper.key)) for one in shown]
-    problem, part = next((problem, part) for problem, part, _ in students[0].parts() if part.label == label)
+    papers = papers.filter(tally__contains=f'"label": "{label}"') if own.is_retry else papers
+    shown, viewer = (
+        Paginator(papers.defer(None), _ROWS_ON_A_PAGE).get_page(request.GET.get("page")),
+        Viewer(heading, MATHML),
+    )
+    rows = []
+    for stored in shown:
+        student = store.marks_of(stored, heading, store.paper_of(stored))
+        for problem in (problem for problem, part, _ in student.parts() if part.label == label):
+            view = viewer.marked(problem, [student.marks[part.label] for part in problem.parts], solutions=True)
+            ruling, seen = student.rulings.get(label), scoring.check_code(student, label)
+            saved = _Boxes("" if ruling.score is None else str(ruling.score), ruling.comment) if ruling else _Boxes()
+            is_refused = refusal and str(stored.pk) in refusal.errors and refusal.typed.get(f"seen-{stored.pk}") == seen
+            refused = _Boxes.among(refusal.typed, stored.pk) if refusal and is_refused else None
+            rows.append(_Row(stored.pk, student, next(p for p in view.parts if p.label == label), seen, saved, refused))
     return page(
         request,
         "mark-part",
-        422 if refused else 200,
         **viewer.heading,
         assignment=own,
         label=label,
-        part_title=part_title(record.issued, problem, part),
-        awaiting=record.marks.awaiting[label],
+        part_title=parts[label][0],
+        awaiting=parts[label][1],
         pages=shown,
         rows=rows,
         is_alike=len({(row.part.prompt, row.part.answer, *row.part.options) for row in rows}) == 1,
     )
 
 
-@action("assignment")
-def upload_scores(request: HttpRequest, assignment_id: int) -> str:
-    own = own_assignment(request, assignment_id)
-    files, outcomes = uploads(request, "scores", own.school_class)[:1], []
+@action("assignment", long="Reading scores")
+def upload_scores(sent: Sent, assignment_id: int) -> Outcome:
+    own, file, outcomes = own_assignment(sent, assignment_id), sent.uploads("scores")[0], []
 
     def act(record: Record) -> Record:
-        outcomes.append(scoring.reading_scores(record, files[0]))
-        return outcomes[0].record
+        outcomes.append(scoring.reading_scores(record, file))
+        return outcomes[-1].record
 
-    before, record = store.change(own, act)
-    journal = Journal(record.history, record.class_list)
-    if lines := [journal.change_line(change) for change in before.changes_to(record) if change.needs_a_look]:
-        roles = {"id": "Student's id or email"}
-        Question(own.school_class, "This would lower marks", lines, "Make these changes", (), files, roles).ask(request)
-    for line in outcomes[0].stale:
-        messages.error(request, line)
-    return outcomes[0].summary
+    change(sent, own, act, file, lambda record: {"id": "Student's id or email"})
+    return Outcome(outcomes[-1].summary, notes=outcomes[-1].stale)

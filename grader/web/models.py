@@ -81,6 +81,11 @@ class StoredAssignment(models.Model):
     due = models.DateTimeField(null=True, blank=True)
     time_zone = models.CharField(max_length=64, default="UTC")
     solutions = models.CharField(max_length=12, choices=Solutions.choices, default=Solutions.AFTER_DUE)
+    has_time_zone = models.BooleanField(default=False)  # until one is chosen, the teacher's browser suggests it
+    is_retry = models.BooleanField(default=False)  # so only those who lost marks have a paper
+    # The last of the class's own events that its papers follow. None while its first papers are on their way.
+    followed = models.BigIntegerField(null=True, default=0)
+    review = models.TextField(default="[]")  # the rows and columns that fit nobody
 
     @property
     def is_overdue(self) -> bool:
@@ -111,6 +116,11 @@ class StoredPaper(models.Model):
     standing = models.TextField(default="{}")
     score = models.FloatField(null=True)
     is_awaiting = models.BooleanField(default=False)  # the teacher's mark, for some part
+    points = models.FloatField(default=0)
+    stage = models.CharField(max_length=12, default="")
+    tally = models.TextField(default="")
+    mistakes = models.TextField(default="{}")  # each one's sentence, by its code
+    review = models.TextField(default="[]")
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=("assignment", "key"), name="one_paper_a_key"),)
@@ -135,15 +145,43 @@ class StoredEvent(models.Model):
         indexes = (models.Index(fields=("assignment", "time"), name="events_in_order"),)
 
 
-class HeldFile(models.Model):
-    """An upload that waits for the teacher to agree to what it would change."""
+class Job(models.Model):
+    """A form that a teacher sent, and what came of it."""
 
+    class State(models.TextChoices):
+        ARRIVING = "arriving"  # its files are being stored
+        WAITING = "waiting"
+        RUNNING = "running"
+        DONE = "done"
+        REFUSED = "refused"
+        ASKING = "asking"  # nothing is done until the teacher agrees
+
+    UNFINISHED = (State.ARRIVING, State.WAITING, State.RUNNING)
     LIFETIME = timedelta(days=1)
-    school_class = models.ForeignKey(StoredClass, models.CASCADE, related_name="held_files")
     token = models.CharField(max_length=32, unique=True, default=new_token)
+    identity = models.CharField(max_length=32, unique=True, default=new_token)  # the same, if it is sent twice
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE)
+    school_class = models.ForeignKey(StoredClass, models.CASCADE, related_name="jobs", null=True)
+    title = models.TextField(default="")
+    path = models.CharField(max_length=200)  # to which it was sent
+    fields = models.TextField(default="")  # as a query string
+    address = models.CharField(max_length=300, default="")  # of the site
+    state = models.CharField(max_length=8, choices=State.choices, default=State.ARRIVING, db_index=True)
+    tries = models.PositiveSmallIntegerField(default=0)
+    touched = models.DateTimeField(default=timezone.now)  # a worker does so every second
+    step = models.TextField(default="")  # what it is doing now
+    share = models.FloatField(null=True)  # of that step, that is done
+    outcome = models.TextField(default="{}")
+
+
+class JobFile(models.Model):
+    """A piece of a file that was sent with a job, or made by it. Small pieces keep each write short."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="pieces")
+    field = models.CharField(max_length=40)
+    number = models.PositiveSmallIntegerField()  # of the file, among those in its field
     name = models.TextField()
     content = models.BinaryField()
-    created = models.DateTimeField(default=timezone.now)
 
 
 class Platform(models.Model):

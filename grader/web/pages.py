@@ -8,7 +8,6 @@ from typing import Any, TypeVar, cast
 
 from django.conf import settings
 from django.contrib.messages import get_messages
-from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -18,7 +17,6 @@ from jinja2 import Environment, StrictUndefined
 
 from grader.documents.rendering import add_filters
 from grader.errors import InputError
-from grader.tables.reading import Upload
 
 View = TypeVar("View", bound=Callable[..., HttpResponse])
 
@@ -35,7 +33,10 @@ def digest(shown: object) -> str:
 
 def environment(**options: Any) -> Environment:
     options.update(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    from grader.web import actions  # which has pages of its own
+
     made = Environment(**options)
+    made.globals.update({one.__name__: one for one in actions.FOR_TEMPLATES}, most_bytes=settings.MAX_REQUEST_BYTES)
     made.globals.update(url=lambda name, *args: reverse(name, args=args), get_messages=get_messages, digest=digest)
     return add_filters(made)
 
@@ -52,11 +53,7 @@ def site_address(request: HttpRequest) -> str:
     return str(settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/"))
 
 
-def upload_of(file: UploadedFile) -> Upload:
-    return Upload(file.name or "the file", file.read())
-
-
-def sentence(error: InputError) -> str:
+def sentence(error: Exception) -> str:
     """An error's message for a page. One that starts with a file's name keeps its case."""
     text = str(error)
     return text if "." in text.split(" ")[0] else text[:1].upper() + text[1:]
@@ -77,7 +74,8 @@ def protective_headers(get_response: Callable[[HttpRequest], HttpResponse]) -> C
     def middleware(request: HttpRequest) -> HttpResponse:
         if "\x00" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             return bad_request(request)
-        response = get_response(request)
+        is_too_large = int(request.META.get("CONTENT_LENGTH") or 0) > settings.MAX_REQUEST_BYTES
+        response = too_large(request) if is_too_large else get_response(request)
         framing = "" if request.META.get("grader.may_be_framed") else "; frame-ancestors 'none'"
         response.headers["Content-Security-Policy"] = _POLICY + framing
         response.headers.setdefault("Cache-Control", "no-store")
@@ -109,10 +107,12 @@ def static(request: HttpRequest, name: str) -> HttpResponse:
     return HttpResponse(_static_text(name), kind, headers={"Cache-Control": "max-age=600"})
 
 
-def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
-    return notice(
-        request, "That form has expired", "Go back, reload the page and try again. Cookies must be allowed.", 403
+def too_large(request: HttpRequest) -> HttpResponse:
+    advice = (
+        f"The limit is {settings.MAX_REQUEST_BYTES // 10**6} MB at a time, and nothing was changed. Go back, and check "
+        "that you chose the right file. Save a spreadsheet as CSV, or send several files one by one."
     )
+    return notice(request, "That upload is too large", advice, 413)
 
 
 def bad_request(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:

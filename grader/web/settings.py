@@ -8,7 +8,7 @@ from typing import Any
 
 def _without_links(record: LogRecord) -> bool:
     """A student's personal link, or an invitation, would let whoever reads the log in."""
-    record.msg, record.args = re.sub(r"(/p/|/join/)[\w-]+", r"\1…", record.getMessage()), ()
+    record.msg, record.args = re.sub(r"(/p/|/join/|/reset/\d+/)[\w-]+", r"\1…", record.getMessage()), ()
     return True
 
 
@@ -16,7 +16,15 @@ SECRET_KEY = ""  # generated once and kept in the database, so that every proces
 PUBLIC_URL = ""
 DATABASES: dict[str, Any] = {}
 
-INSTALLED_APPS = ["django.contrib.auth", "django.contrib.contenttypes", "django.contrib.sessions", "grader.web"]
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django_tasks",
+    "django_tasks_db",
+    "grader.web",
+]
+TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend"}}
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "grader.web.pages.protective_headers",
@@ -61,10 +69,11 @@ LOGIN_REDIRECT_URL = "classes"
 LOGOUT_REDIRECT_URL = "home"
 SESSION_COOKIE_AGE = 12 * 3600
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
-CSRF_FAILURE_VIEW = "grader.web.pages.stale_form"
+CSRF_FAILURE_VIEW = "grader.web.actions.stale_form"
 USE_I18N = False
 TIME_ZONE = "UTC"
 
 MAX_REQUEST_BYTES = 20_000_000
+MAX_RECEIVED_BYTES = 5 * MAX_REQUEST_BYTES  # up to this, a larger request gets a page that says why not
 DATA_UPLOAD_MAX_MEMORY_SIZE = 200_000  # of a form's fields, apart from its files
 DATA_UPLOAD_MAX_NUMBER_FILES = 20

@@ -61,8 +61,7 @@ def _alone(data: Path) -> Iterator[None]:
             cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])
 
 
-def open_site(data: Path, database: str | None = None, url: str | None = None, host: str = LOOPBACK[0]) -> None:
-    """Configure Django, and bring the database up to date."""
+def configure(data: Path, database: str | None = None, url: str | None = None, host: str = LOOPBACK[0]) -> None:
     public = urlsplit(url or "")
     if url and (public.scheme not in ("http", "https") or not public.hostname or public.path.strip("/")):
         raise InputError("--url must be the site's address with no path, such as https://maths.example.edu")
@@ -79,6 +78,11 @@ def open_site(data: Path, database: str | None = None, url: str | None = None, h
             "CSRF_COOKIE_SECURE": is_secure,
         }
     )
+
+
+def open_site(data: Path, database: str | None = None, url: str | None = None, host: str = LOOPBACK[0]) -> None:
+    """Configure Django, and bring the database up to date."""
+    configure(data, database, url, host)
     try:
         django.setup()
         from grader.web.enrolment import upgrade
@@ -86,8 +90,8 @@ def open_site(data: Path, database: str | None = None, url: str | None = None, h
 
         with _alone(data):
             call_command("migrate", verbosity=0, skip_checks=True)
-            upgrade()
             settings.SECRET_KEY = Secret.kept("django", lambda: secrets.token_urlsafe(48))
+            upgrade()
     except ImproperlyConfigured:
         raise InputError(
             'PostgreSQL needs the "postgres" extra. Install it with:  pip install "psycopg[binary]"'
@@ -115,7 +119,7 @@ class Server:
                 connection_limit=500 if sys.platform == "win32" else 900,
                 channel_timeout=30,
                 asyncore_use_poll=True,
-                max_request_body_size=settings.MAX_REQUEST_BYTES,
+                max_request_body_size=settings.MAX_RECEIVED_BYTES,
                 ident="grader",
                 **behind_proxy,
             )

@@ -1,91 +1,85 @@
-"""What the teacher's pages share: ownership, uploads, and asking before a change that could do harm."""
+"""What the teacher's pages share: whose class is whose, and the form that was sent. See also `actions`."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import wraps
-from typing import Any
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, TypeVar
 
-from django.contrib import messages
-from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
-from django.db import transaction
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
-from django.urls import reverse
+from django import forms
+from django.http import HttpRequest, QueryDict
+from django.shortcuts import get_object_or_404
 
+from grader.documents.publishing import File
 from grader.errors import InputError
-from grader.grading.journal import Entry
-from grader.tables.reading import ENCODINGS, Upload, headings_in
-from grader.web.models import StoredAssignment, StoredClass
-from grader.web.pages import digest, page, sentence, upload_of
+from grader.progress import Progress
+from grader.tables.reading import Upload, headings_in
+from grader.web import jobs
+from grader.web.jobs import Outcome, Question, Stop
+from grader.web.models import Job, StoredAssignment, StoredClass
 
-_COLUMN = "column-"
+Form = TypeVar("Form", bound=forms.BaseForm)
+
+COLUMN = "column-"  # starts the name of a field that says which column is which
 
 
-def own_class(request: HttpRequest, class_id: int) -> StoredClass:
+def own_class(request: "HttpRequest | Sent", class_id: int) -> StoredClass:
     return get_object_or_404(StoredClass.taught_by(request.user.pk), pk=class_id)
 
 
-def own_assignment(request: HttpRequest, assignment_id: int) -> StoredAssignment:
-    return get_object_or_404(
-        StoredAssignment, pk=assignment_id, school_class__in=StoredClass.taught_by(request.user.pk)
-    )
+def own_assignment(request: "HttpRequest | Sent", assignment_id: int) -> StoredAssignment:
+    taught = StoredAssignment.objects.filter(school_class__in=StoredClass.taught_by(request.user.pk))
+    return get_object_or_404(taught.select_related("school_class"), pk=assignment_id)
 
 
-def posted(request: HttpRequest, name: str) -> str:
-    return request.POST.get(name, "").replace("\x00", "").strip()[:1000]
+class Sent:
+    """A form as a teacher sent it. It may be read in another process, long after the request."""
 
+    def __init__(self, job: Job, progress: Progress) -> None:
+        self.job, self.progress, self.user, self.fields = job, progress, job.user, QueryDict(job.fields)
 
-def uploads(request: HttpRequest, name: str, school_class: StoredClass) -> list[Upload]:
-    """The files just sent, or those that were held while the teacher was asked, with what was said of them."""
-    tokens = [token.replace("\x00", "") for token in request.POST.getlist("held")]
-    held = [Upload(f.name, bytes(f.content)) for f in school_class.held_files.filter(token__in=tokens).order_by("pk")]
-    files = [*map(upload_of, request.FILES.getlist(name)), *held]
-    if not files:
-        raise InputError("that file is no longer held here. Choose it again." if tokens else "choose a file first.")
-    named = {key.removeprefix(_COLUMN): posted(request, key) for key in request.POST if key.startswith(_COLUMN)}
-    columns = {role: title for role, title in named.items() if title}
-    return [file._replace(encoding=posted(request, "encoding"), columns=columns) for file in files]
+    def __contains__(self, name: str) -> bool:
+        return name in self.fields
 
+    def text(self, name: str, most: int = 1000) -> str:
+        return str(self.fields.get(name, "")).replace("\x00", "").strip()[:most]
 
-@dataclass
-class Question(Exception):
-    """Raised to take back all that a request did, and to show the teacher what it would do."""
+    def valid(self, kind: type[Form], **options: Any) -> Form:
+        """The form, filled in. If it has errors, the teacher gets it back with them."""
+        form = kind(self.fields, **options)
+        if not form.is_valid():
+            errors = {name.replace("__all__", ""): " ".join(map(str, own)) for name, own in form.errors.items()}
+            raise Stop(Outcome(errors=errors))
+        return form
 
-    school_class: StoredClass
-    heading: str
-    lines: Sequence[str] = ()
-    button: str = ""  # none where there is nothing yet to agree to
-    warnings: Sequence[str] = ()
-    files: Sequence[Upload] = ()
-    roles: Mapping[str, str] = field(default_factory=dict)  # the columns that can be named, and their words
-    removable: Sequence[str] = ()  # students that a class list leaves out
+    @cached_property
+    def holder(self) -> Job | None:
+        """The job that has the files: an earlier one, if the teacher has since been asked about them."""
+        return Job.objects.filter(token=self.text("held") or self.job.token, user=self.user).first()
 
-    @property
-    def digest(self) -> str:
-        return digest((self.lines, self.warnings, self.removable))
+    def has_file(self, name: str) -> bool:
+        return self.holder is not None and self.holder.pieces.filter(field=name).exists()
 
-    def ask(self, request: HttpRequest) -> None:
-        """Agreement holds only for the very changes that were shown."""
-        if not self.button or posted(request, "agreed") != self.digest or "again" in request.POST:
-            raise self
+    def uploads(self, name: str) -> list[Upload]:
+        """The files of one field, with whatever the teacher has said about their columns."""
+        if not self.holder or not self.has_file(name):
+            is_lost = "held" in self
+            raise InputError(
+                "that file is no longer held here. Choose it again." if is_lost else "choose a file first."
+            )
+        named = {key.removeprefix(COLUMN): self.text(key) for key in self.fields if key.startswith(COLUMN)}
+        columns = {role: title for role, title in named.items() if title}
+        files = jobs.files_of(self.holder, name)
+        return [Upload(file, b"".join(pieces), self.text("encoding"), columns) for file, pieces in files]
 
-    def page(self, request: HttpRequest, action: str, back: str) -> HttpResponse:
-        asked = ("csrfmiddlewaretoken", "agreed", "again", "encoding", "remove")
-        fields = [(k, text) for k, texts in request.POST.lists() for text in texts if k not in asked]
-        for file in self.files if request.FILES else ():
-            held = self.school_class.held_files.create(name=file.name, content=file.content)
-            fields.append(("held", held.token))
-        return page(
-            request,
-            "question",
-            question=self,
-            action=action,
-            back=back,
-            fields=[(name, text) for name, text in fields if not name.startswith(_COLUMN)],
-            headings={title: title for title in _headings(self.files[0])} if self.files else {},
-            encodings=ENCODINGS,
-        )
+    def ask(self, question: Question, about: Upload | None = None) -> None:
+        """Returns only if the teacher has agreed to these very changes. `about` has columns that can be named."""
+        if not question.button or self.text("agreed") != question.digest or "again" in self:
+            raise Stop(Outcome(question=question._replace(headings=_headings(about)) if about else question))
+
+    def giving(self, file: File, message: str = "", notes: Sequence[str] = ()) -> Outcome:
+        """The outcome of a job that makes a file to download."""
+        jobs.forget_files(self.job.pieces.filter(field=jobs.RESULT))  # of a try that was cut short
+        jobs.keep_file(self.job, jobs.RESULT, 0, file.name, jobs.in_pieces(file.content))
+        return Outcome(message, notes=notes, file=file.name)
 
 
 def _headings(file: Upload) -> list[str]:
@@ -93,34 +87,3 @@ def _headings(file: Upload) -> list[str]:
         return headings_in(file)
     except InputError:  # the question says why
         return []
-
-
-def history_page(request: HttpRequest, entries: Sequence[Entry], **values: Any) -> HttpResponse:
-    return page(request, "history", entries=Paginator(entries[::-1], 100).get_page(request.GET.get("page")), **values)
-
-
-def action(back_to: str) -> Callable[[Callable[..., str]], Callable[..., HttpResponse]]:
-    """A teacher's POST, done whole or not at all. It goes back to a page and says what it did, or why not."""
-
-    def decorate(act: Callable[..., str]) -> Callable[..., HttpResponse]:
-        @login_required
-        @wraps(act)
-        def view(request: HttpRequest, **place: Any) -> HttpResponse:
-            back = reverse(back_to, kwargs=place)
-            if request.method != "POST":  # as after signing in again
-                messages.error(
-                    request, "That form was not sent, perhaps because your sign-in had ended. Please fill it in again."
-                )
-                return redirect(back)
-            try:
-                with transaction.atomic():
-                    messages.success(request, act(request, **place))
-            except Question as question:
-                return question.page(request, request.path, back)
-            except InputError as error:
-                messages.error(request, sentence(error))
-            return redirect(back)
-
-        return view
-
-    return decorate

@@ -10,6 +10,7 @@ from support import run, table, write
 
 from grader.grading import analysis
 from grader.grading.papers import retries
+from grader.grading.tally import tally_of
 from grader.lms import autograder
 from grader.lms.gradescope import autograder_zip
 from grader.marking.feedback import tone, verdict_words
@@ -53,8 +54,9 @@ def test_an_awaiting_part_is_never_a_zero(folder):
     assert cells(folder) == [("1", "awaiting", "awaiting"), ("0", "awaiting", "awaiting"), ("", "absent", "")]
     assert "1 / 2 so far; awaiting 1b" in run("grade", folder).out
     record = Folder(folder).record()
-    assert analysis.spread(record.marks.present).mean == 50  # 1 of 1, and 0 of 1
-    assert [part.is_marked for part in analysis.part_success(record.assignment, record.marks.present)] == [True, False]
+    tallies = [tally_of(record.assignment, student) for student in record.marks.present]
+    assert analysis.spread(tallies).mean == 50  # 1 of 1, and 0 of 1
+    assert [part.is_marked for part in analysis.part_success(tallies)] == [True, False]
     assert [paper.key for paper in retries(record, "again").papers] == ["2", "3"]
 
 

@@ -5,7 +5,7 @@ from running_site import SPEC, submit, text_of
 
 def test_a_list_is_shown_before_it_is_saved_and_can_be_read_again(teacher):
     roster = "Numer,Kto,Pokój\n11,Łukasz Żółć,4\n12,Ewa Bąk,5\n".encode("cp1250")
-    asked = teacher.post("/teacher/", {"roster": ("lista.csv", roster)}, name="Polska")
+    asked = teacher.post("/teacher/new-class", {"roster": ("lista.csv", roster)}, name="Polska")
     settings = {"encoding": "cp1250", "column-id": "Numer", "column-name": "Kto"}
     shown = teacher.send(asked, "again", **settings)
     assert "Added Łukasz Żółć (11)" in text_of(shown)

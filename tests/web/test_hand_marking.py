@@ -51,7 +51,7 @@ def test_a_stale_row_is_refused_by_name_and_the_rest_are_one_entry(teacher):
 def test_scores_from_a_spreadsheet(teacher):
     assignment = teacher.assign(spec=SPEC)
     teacher.upload(assignment, "id,1a,1b\ns1,9,Close\n")
-    table = teacher.browser.get(assignment + "download/to-mark").text.replace("Close,,", "Close,1,Good")
+    table = teacher.download(assignment, "to-mark").text.replace("Close,,", "Close,1,Good")
     assert "is for your marking" in teacher.upload(assignment, table).text
     assert "Saved: 1" in teacher.upload(assignment, table, field="scores").text
     asked = teacher.upload(assignment, table.replace(",1,", ",0,"), field="scores")

@@ -88,7 +88,7 @@ def test_the_printed_code_opens_the_paper(site, teacher):
     assignment = teacher.assign()
     code = teacher.rows(assignment, "links")["s2"]["code"]
     assert "Bo Li" in site.visitor().post("/code", data={"code": f" {code.lower().replace('0', 'o')}"}).text
-    with pypdfium2.PdfDocument(teacher.browser.get(f"{assignment}download/worksheets").content) as printed:
+    with pypdfium2.PdfDocument(teacher.download(assignment, "worksheets").content) as printed:
         assert any(code in page.get_textpage().get_text_range() for page in printed)
 
 
@@ -129,14 +129,14 @@ def test_uploads_rulings_and_online_answers_meet(site, teacher):
 def test_downloads(teacher, name, start):
     assignment = teacher.assign()
     submit(first_link(teacher, assignment), a="1")
-    assert teacher.browser.get(f"{assignment}download/{name}").content.startswith(start)
+    assert teacher.download(assignment, f"{name}").content.startswith(start)
 
 
 @pytest.mark.parametrize("name", ["worksheets", "sheets", "key"])
 def test_a_download_for_an_empty_class_asks_for_its_list(teacher, name):
-    school_class = teacher.post("/teacher/", name="Empty").url.path
+    school_class = teacher.post("/teacher/new-class", name="Empty").url.path
     assignment = teacher.post(school_class + "new", spec=SPEC).url.path
-    assert "has no students yet" in teacher.browser.get(f"{assignment}download/{name}").text
+    assert "has no students yet" in teacher.download(assignment, f"{name}").text
 
 
 def test_a_teacher_sees_only_their_own_classes(site, teacher):

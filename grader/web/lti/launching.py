@@ -8,7 +8,6 @@ from urllib.parse import urlencode, urlsplit
 
 from django.core import signing
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -157,12 +156,11 @@ def _member(platform: Platform, claims: dict[str, Any], assignment: StoredAssign
     name = " ".join("".join(c if c.isprintable() else " " for c in str(claims.get("name") or "")).split())[:200]
     change = listed.adding(Student(own_id, name, "", () if found else identifiers))
     enrolment.change(school_class, lambda _: change)
+    enrolment.follow(assignment)
     return change.students[0].key
 
 
-@transaction.atomic
 def _paper_for(platform: Platform, claims: dict[str, Any], assignment: StoredAssignment) -> StoredPaper:
-    store.lock(assignment.school_class_id)
     subject, papers = claims["sub"], assignment.papers.only("token")
     paper = papers.filter(passbacks__platform=platform, passbacks__subject=subject).first()
     paper = paper or papers.filter(member=_member(platform, claims, assignment)).first()

@@ -16,7 +16,7 @@ from django.utils import timezone
 
 from grader.web import store
 from grader.web.lti import tokens
-from grader.web.models import Guess, HeldFile, Launch, Passback, Platform, StoredPaper
+from grader.web.models import Guess, Launch, Passback, Platform, StoredPaper
 
 SCORE_SCOPE = "https://purl.imsglobal.org/spec/lti-ags/scope/score"
 _SENDERS = 4
@@ -109,7 +109,6 @@ def _send(number: int) -> None:
 def _tidy() -> None:
     now = timezone.now()
     Guess.objects.filter(expires__lt=now).delete()
-    HeldFile.objects.filter(created__lt=now - HeldFile.LIFETIME).delete()
     Launch.objects.filter(created__lt=now - timedelta(minutes=15)).delete()
     Session.objects.filter(expire_date__lt=now).delete()
 
