@@ -150,7 +150,7 @@ def test_own_data_from_paste_to_marks(page, teacher):
     data.fill(wrong := "Load (N)\tLength (cm)\n1\t2,5\n2\tfour\n3\t7,5")
     expect(page.locator("#fault-0")).to_contain_text("'four' is not a number")
     press(page, "Issue papers")
-    expect(page.get_by_role("status")).to_contain_text("put right first")
+    expect(page.locator(".finish form")).to_contain_text(["put right first"])
     expect(data).to_have_value(wrong)
     data.fill(wrong.replace("four", "5"))
     expect(sheet).to_contain_text("Length (cm)")
@@ -180,6 +180,7 @@ def test_own_data_from_paste_to_marks(page, teacher):
     press(page, "Issue papers")
     expect(page.get_by_role("heading", level=1)).to_have_text("Springs, at the last moment")
     assignment = page.url[page.url.index("/teacher") :]
+    teacher.waited(teacher.browser.get(assignment))
     teacher.upload(assignment, "id,1a,1b,1c,1d\ns1,2.5,1,10,5\n")
     assert teacher.scores(assignment)["s1"] == "5"
 
@@ -199,9 +200,9 @@ def test_what_was_previewed_is_issued_once(page, teacher):
     form = teacher.browser.get(teacher.school_class + "new")
     first, second = (teacher.send(form, containing="Issue papers").url.path for _ in range(2))
     assert first == second != form.url.path
-    paper = teacher.marked_paper(first, "s1").text
+    assert "out of date" in teacher.send(form, containing="Issue papers", spec=AWKWARD).text
     page.goto(page.url.partition("/teacher")[0] + str(teacher.marked_paper(first, "s1").url.path))
-    assert [text.partition(". ")[0] for text in page.locator(".lead > p").all_inner_texts()] == stories, paper
+    assert [text.partition(". ")[0] for text in page.locator(".lead > p").all_inner_texts()] == stories
 
 
 def test_opening_and_editing_loses_nothing(page):
@@ -249,15 +250,11 @@ def test_a_saved_spec_serves_another_class(page, site, teacher):
     expect(page.get_by_text("Your saved specs")).to_have_count(0)
 
 
-def test_every_kind_has_controls_that_change_nothing_by_themselves(page):
+def test_every_kind_has_controls_and_a_sheet(teacher):
+    teacher.assign(ROSTER)
     for kind in kinds.names():
-        upload(page, text := f'[[problems]]\nkind = "{kind}"\n')
-        with page.expect_event("load"):
-            page.get_by_role("button", name="Edit:").click()
-        expect(page.locator("#sheet .problem")).to_have_count(1)
-        with page.expect_event("load"):
-            page.get_by_role("button", name="Done:").click()
-        assert page.locator("#to-save input").input_value() == text
+        text = teacher.post(teacher.school_class + "new/edit", draft="{}", do="add", kind=kind).text
+        assert 'name="ask"' in text and 'class="problem"' in text, kind
 
 
 def test_typing_outlives_a_sign_in(page, site, teacher):

@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("web", "0004_colleagues"),
+        ("web", "0004_jobs"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
