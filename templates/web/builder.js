@@ -18,6 +18,7 @@ if (document.querySelector(".builder")) {
       }
       sent = upTo;
       unsent.hidden = true;
+      document.querySelector(".finish form [role=alert]")?.remove();  // it was about an earlier draft
       fillIn();
     } catch {
       unsent.hidden = false;

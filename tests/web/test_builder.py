@@ -154,6 +154,7 @@ def test_own_data_from_paste_to_marks(page, teacher):
     expect(data).to_have_value(wrong)
     data.fill(wrong.replace("four", "5"))
     expect(sheet).to_contain_text("Length (cm)")
+    expect(page.locator(".finish form [role=alert]")).to_have_count(0)
     for part in ("Σx", "Σy", "Σxy", "Σx²", "Line"):
         page.get_by_role("checkbox", name=part, exact=True).uncheck()
     unfold(page, "More parts")
