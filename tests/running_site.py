@@ -9,6 +9,7 @@ import shutil
 import socket
 import subprocess
 import time
+from contextlib import contextmanager
 
 import httpx
 import pytest
@@ -83,6 +84,14 @@ class Site:
         assert bool(done.returncode) == fails, done.stderr
         return done.stdout + done.stderr
 
+    @contextmanager
+    def worker(self, *options):
+        with subprocess.Popen([*GRADER, "site", "worker", *options], stdout=subprocess.DEVNULL) as process:
+            try:
+                yield
+            finally:
+                process.kill()
+
     def visitor(self):
         return httpx.Client(base_url=self.address, follow_redirects=True, timeout=60, trust_env=False)
 
@@ -138,6 +147,10 @@ class Teacher:
 
     def scores(self, assignment):
         return {who: row["score"] for who, row in self.rows(assignment, "marks").items()}
+
+    @property
+    def class_id(self):
+        return self.school_class.split("/")[-2]
 
     def join(self, link, username):
         self.username = username

@@ -96,7 +96,9 @@ def table(request: HttpRequest, class_id: int) -> FileResponse:
     assignments, rows, _ = _term(own_class(request, class_id))
 
     def score(cell: _Cell | None) -> object:
-        return "awaiting" if cell and cell.is_awaiting else cell and cell.score and tidy_score(cell.score)
+        if cell is None or cell.score is None:
+            return None
+        return "awaiting" if cell.is_awaiting else tidy_score(cell.score)
 
     lines = ([*row.student[:3], *(score(row.cells.get(one.pk)) for one in assignments), row.percentage] for row in rows)
     content = csv_bytes([["id", "name", "section", *(one.title for one in assignments), "percent"], *lines])

@@ -3,6 +3,7 @@ import uuid
 
 import psycopg
 import pytest
+from browsing import phone
 from running_site import Site, needs
 from strict_platform import Platform
 
@@ -17,6 +18,12 @@ def site(tmp_path_factory):
 @pytest.fixture(scope="session")
 def teacher(site):
     return site.first_teacher()
+
+
+@pytest.fixture
+def page():
+    with phone() as opened:
+        yield opened
 
 
 @pytest.fixture

@@ -47,9 +47,9 @@ def test_one_student_is_added_corrected_removed_and_restored(teacher):
     teacher.send(form, id="s3", name="Cy Twombly")  # from the stale page, on which the id was not touched
     assert teacher.rows(first, "marks")["s30"]["name"] == "Cy Twombly"
     removed = teacher.send(form, "remove")
-    assert "nothing was done" in teacher.send(form, "remove").text
+    assert "nothing was done" in teacher.send(form, name="Cy T.").text
     assert "s30" not in teacher.scores(first)
-    teacher.send(removed, "restore", containing="Restore Cy")
+    teacher.send(removed, containing="Restore Cy")
     assert (teacher.scores(first)["s30"], teacher.rows(first, "links")["s30"]["link"]) == ("1", link)
 
 

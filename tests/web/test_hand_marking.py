@@ -35,9 +35,9 @@ def test_a_stale_row_is_refused_by_name_and_the_rest_are_one_entry(teacher):
     assert "The points lie close" in page.text
     ana, bo = re.findall(r' name="(score-\d+)"', page.text)
     submit(teacher.rows(assignment, "links")["s2"]["link"], b="Near")
-    for saved in (1, 0):
+    for _ in range(2):
         sent = text_of(teacher.send(page, **{ana: "0.5", bo: "1"}))
-        assert f"Saved: {saved}." in sent and "Not saved for Bo Li (s2)" in sent
+        assert "Saved: 1." in sent and "Not saved for Bo Li (s2)" in sent
     assert scores(teacher, assignment) == ["0.5", "awaiting"]
     page = teacher.browser.get(assignment + "parts/1b")
     assert 'value="7"' in teacher.send(page, **{ana: "0.5", bo: "7"}).text

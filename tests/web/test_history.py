@@ -51,8 +51,9 @@ def test_undoing_an_attempt_gives_it_back_and_a_stale_undo_does_nothing(site, te
     submit(link, a="5")
     asked = undo(teacher, assignment, "Ana Ruiz (s1) answered")
     assert ASKS in asked.text
+    in_another_tab = undo(teacher, assignment, "Ana Ruiz (s1) answered")
     teacher.send(asked)
-    assert "undone already" in teacher.send(asked).text
+    assert "undone already" in teacher.send(in_another_tab).text
     assert "1 attempt left" in site.visitor().get(link).text
     assert teacher.scores(assignment)["s1"] == ""
 

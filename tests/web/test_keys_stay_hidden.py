@@ -21,7 +21,7 @@ def test_a_spec_that_holds_solutions_back_is_obeyed(teacher):
 
 def test_a_due_date_in_the_past_asks_first(site, teacher):
     assignment = teacher.assign()
-    asked = teacher.post(assignment, **RULES, due="2001-01-01T00:00")
+    asked = teacher.post(assignment + "rules", **RULES, due="2001-01-01T00:00")
     assert not KEY.search(site.visitor().get(link_of(teacher, assignment)).text)
     teacher.send(asked)
     assert KEY.search(site.visitor().get(link_of(teacher, assignment)).text)

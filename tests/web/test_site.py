@@ -1,4 +1,3 @@
-import base64
 import html
 import re
 import socket
@@ -96,8 +95,8 @@ def test_uploads_rulings_and_online_answers_meet(site, teacher):
     assignment = teacher.assign()
     link = first_link(teacher, assignment)
     submit(link, a="0.61")
-    page = teacher.post(assignment + "answers", {"answers": ("a.csv", b"id,1b\ns1,0.26\nS-2,0.26\n")})
-    teacher.post(assignment + "settle", code=re.search(r'name="code" value="(\w+)"', page.text)[1], meaning="s2")
+    teacher.post(assignment + "answers", {"answers": ("a.csv", b"id,1b\ns1,0.26\nS-2,0.26\n")})
+    teacher.send(teacher.browser.get(assignment + "review"), meaning="s2")
     teacher.override(assignment, "s1", "2b", score="0,5", comment="<i>Nice</i>")
     teacher.enrol(ROSTER + "s3,Late,l@example.edu\n")
     assert {who: row["score"] for who, row in teacher.rows(assignment, "marks").items()} == {
@@ -111,7 +110,7 @@ def test_uploads_rulings_and_online_answers_meet(site, teacher):
         {"export": ("g.csv", b"Username,Week 3 [Total Pts: 10 Score] |1\ns1,\n")},
         column="Week 3",
     )
-    assert base64.b64decode(re.search(r"base64,([^\"]+)", filled.text)[1]).endswith(b"s1,5\n")
+    assert teacher.file_from(filled).content.endswith(b"s1,5\n")
 
 
 @pytest.mark.parametrize(
@@ -123,7 +122,7 @@ def test_uploads_rulings_and_online_answers_meet(site, teacher):
         ("moodle", b"<?xml"),
         ("canvas", b"PK"),
         ("gradescope", b"PK"),
-        ("answers", b"id,1a"),
+        ("answers", b"id,name,1a"),
     ],
 )
 def test_downloads(teacher, name, start):
@@ -145,18 +144,29 @@ def test_a_teacher_sees_only_their_own_classes(site, teacher):
     other = teacher.colleague("other")
     pages = [teacher.school_class, teacher.school_class + "new", assignment, assignment + "download/key", sheet]
     pages += [teacher.school_class + "history", teacher.school_class + "student?key=s1", assignment + "history"]
+    pages += [
+        teacher.school_class + "term",
+        teacher.school_class + "term.csv",
+        assignment + "review",
+        assignment + "report",
+    ]
     actions = (
         [
             teacher.school_class + name
-            for name in ("roster", "papers", "delete", "student/add", "student/change", "undo")
+            for name in ("roster", "papers", "delete", "student/add", "student/change", "undo", "share", "rename")
         ]
-        + [assignment + name for name in ("answers", "settle", "gradebook", "undo")]
+        + [
+            assignment + name
+            for name in ("answers", "settle", "gradebook", "undo", "rules", "copy", "rename", "retry", "delete")
+        ]
         + [sheet + "override"]
     )
     assert {other.browser.get(path).status_code for path in pages} == {404}
     assert {other.post(path, name="Stats 1").status_code for path in actions} == {404}
     assert {site.visitor().get(path).url.path for path in pages} == {"/teacher/sign-in"}
-    assert other.browser.get("/teacher/lms").status_code == other.post("/teacher/invite").status_code == 403
+    assert other.browser.get("/teacher/lms").status_code == 403
+    assert "/join/" not in other.post("/teacher/invite").text
+    assert "/reset/" not in other.post("/teacher/reset-link", username="first").text
     assert (
         teacher.browser.post(teacher.school_class + "delete", data={"name": "Stats 1"}).status_code == 403
     )  # no CSRF token
@@ -202,14 +212,14 @@ def test_requests_are_limited_and_pages_load_nothing_from_elsewhere(site):
     assert "default-src 'none'" in browser.get("/").headers["Content-Security-Policy"]
     assert "frame-ancestors 'none'" in browser.get("/teacher/sign-in").headers["Content-Security-Policy"]
     with socket.create_connection(("127.0.0.1", site.port)) as connection:
-        connection.sendall(b"POST /check HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99000000\r\n\r\n")
+        connection.sendall(b"POST /check HTTP/1.1\r\nHost: localhost\r\nContent-Length: 990000000\r\n\r\n")
         assert b" 413 " in connection.recv(100)
 
 
 def test_guessing_is_limited_but_a_classroom_is_not(own_site):
     site = own_site()
     teacher, browser = site.first_teacher(), site.visitor()
-    assert browser.get(re.search(r"/teacher/join/\S+", site.log.read_text())[0]).status_code == 404
+    assert browser.get(re.search(r"/teacher/join/\S+", site.log.read_text())[0]).status_code == 410
     code = teacher.rows(teacher.assign(), "links")["s1"]["code"]
     assert {browser.post("/code", data={"code": text}).status_code for _ in range(150) for text in ("WRONG", code)} == {
         404,
