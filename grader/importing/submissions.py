@@ -112,8 +112,8 @@ def _submissions(
     )
     if not columns.identifying:
         raise ColumnsNeeded(
-            "no column says whose answers these are. Head one column id, email or username, "
-            "or say which it is: --column id=HEADING."
+            "no column says whose answers these are. Head one column id, email or username. "
+            "Or say which it is: --column id=HEADING."
         )
     taken = {*columns.known, *clocks, time, *extras, *chosen.values()}
     headed = {} if is_long else _answer_columns(table, header, taken, labels)

@@ -1,6 +1,7 @@
 """What every page shares: the template environment, headers, static files and error pages."""
 
 import hashlib
+import re
 from collections.abc import Callable
 from functools import cache, wraps
 from importlib.resources import files
@@ -17,6 +18,7 @@ from jinja2 import Environment, StrictUndefined
 
 from grader.documents.rendering import add_filters
 from grader.errors import InputError
+from grader.tables.reading import ColumnsNeeded
 
 View = TypeVar("View", bound=Callable[..., HttpResponse])
 
@@ -56,6 +58,8 @@ def site_address(request: HttpRequest) -> str:
 def sentence(error: Exception) -> str:
     """An error's message for a page. One that starts with a file's name keeps its case."""
     text = str(error)
+    if isinstance(error, ColumnsNeeded):  # the page has its own way to name them
+        text = re.sub(r"[.;] [^.;]*--[a-z].*", ".", text)
     return text if "." in text.split(" ")[0] else text[:1].upper() + text[1:]
 
 
