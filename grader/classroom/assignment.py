@@ -8,6 +8,9 @@ from grader.marking.marker import Mark, mark_problem
 from grader.marking.policy import Policy
 from grader.problems.bank import Bank
 from grader.problems.problem import Part, Problem
+from grader.problems.sealing import sealed, unsealed
+
+_TELLING = ("options", "notes")  # sections of wording that show which option is right, and that checking never uses
 
 
 class Paper(NamedTuple):
@@ -55,12 +58,17 @@ class Assignment(NamedTuple):
         return mark_problem(problem, typed, self.policy, self.bank.vocabulary)
 
     def self_check_copy(self, paper: Paper) -> "Assignment":
-        """What one student may hold: their own problems, with no key, seed or spec."""
-        problems = tuple(problem.without_keys() for problem in paper.problems)
+        """What one student may hold: their own problems, sealed, with no key, seed or spec."""
+        problems = tuple(map(sealed, paper.problems))
         words = {
-            n: table
+            n: {key: value for key, value in table.items() if key not in _TELLING or n == "vocabulary.toml"}
             for n, table in self.bank.own.items()
             if n.startswith(("wording", "vocabulary", "kinds/")) and "kind" not in table
         }  # a named kind has model answers
         own = Paper(paper.student.id, Student(paper.student.id, paper.student.name), problems)
         return self._replace(bank=Bank(words), spec={}, seed="", papers=(own,))
+
+    def opened(self) -> "Assignment":
+        """A self-check copy, ready to be posed and marked."""
+        papers = (paper._replace(problems=tuple(map(unsealed, paper.problems))) for paper in self.papers)
+        return self._replace(papers=tuple(papers))

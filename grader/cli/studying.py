@@ -32,7 +32,7 @@ def check(
     from grader.marking.keys import with_keys
     from grader.storing.formats import assignment_from, read_stored
 
-    assignment = read_stored(paper, paper.read_bytes(), assignment_from)
+    assignment = read_stored(paper, paper.read_bytes(), lambda stored: assignment_from(stored).opened())
     if len(assignment.papers) != 1:
         raise InputError(f"{paper}: this holds a whole class's papers. Give one student's .paper file.")
     own, typed = assignment.papers[0], labelled_answers(answers or [])

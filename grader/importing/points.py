@@ -13,6 +13,11 @@ from grader.tables.reading import ColumnsNeeded, Row, Table, Upload, heading, re
 
 _LIKE_A_VALUE = re.compile(r"\W{0,2}\d[\d\W]*")  # also 2019-01 and 0-10, so that the error can name them
 _UNSPLIT = re.compile(r".*\d[;\t|].*|.*[;\t|]\W?\d.*|[-\d.]+ +[-\d.]+")  # the mark of a wrong separator
+_BRACKETED = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
+_POINT_NAME = re.compile(
+    r"(?<![\w.])[^\W\d]\w{0,2}['′]?\s*[=:]?\s*(?=\()"
+)  # the A of A(1, 2), or the P1 = of P1 = (1, 2)
+_SERIES = re.compile(r"(?P<name>[^\W\d](?:\w|\s(?=[^\W\d]))*(?:\s*\([^\W\d][^()]*\))?)?[\s:=|,;]*(?P<values>.*)")
 
 
 class Dataset(NamedTuple):
@@ -137,21 +142,51 @@ def _places(header: Row, rows: list[Row], names: Sequence[str], chosen: dict[str
 
 
 def typed_dataset(text: str, names: Sequence[str]) -> Dataset:
-    """Points such as (1, 2) (3, 4); or 1,2 3,4; or one a line."""
-    points = re.findall(r"\(([^()]*)\)", text)
-    if points and re.sub(r"\([^()]*\)|and|[\s,;.]", "", text):
-        raise InputError("put every point in brackets, or none.")
-    if not points:
-        lines = [line for line in text.splitlines() if line.strip() and heading(line) != " ".join(names)]
-        joined = re.sub(r",\s+", ",", lines[0]) if len(lines) == 1 else ""
-        points = re.split(r"[;\s]+", joined.strip("; ")) if joined else lines
-    rows = []
-    for number, point in enumerate(points, 1):
-        cells = re.split(
-            r"\s*[;\t|]\s*" if re.search(r"[;\t|]", point) else r"\s*,\s+|\s+,?" if " " in point.strip() else ",",
-            point.strip(),
-        )
+    """Points such as (1, 2) (3, 4); {A(1, 2), B(3, 4)}; 1,2 3,4; one a line; or a row of x over a row of y."""
+    lines = [bare for line in text.splitlines() if (bare := line.strip().strip("|").strip()).strip("-:| ")]
+    points = _from_series(lines, names) or list(map(_cells, _typed_points("\n".join(lines), names)))
+    for number, cells in enumerate(points, 1):
         if len(cells) != len(names):
-            raise InputError(f"point {number}, '{point[:40]}', should have {len(names)} values: {', '.join(names)}.")
-        rows.append(Row(number, cells))
+            typed = ", ".join(cells)[:40]
+            raise InputError(f"point {number}, '{typed}', should have {len(names)} values: {', '.join(names)}.")
+    rows = [Row(number, cells) for number, cells in enumerate(points, 1)]
     return Dataset(read_values(rows, {name: place for place, name in enumerate(names)}, ("point", "column")), {})
+
+
+def _cells(text: str) -> list[str]:
+    text = text.strip()
+    return re.split(r"\s*[;\t|]\s*" if re.search(r"[;\t|]", text) else r"\s*,\s+|\s+,?" if " " in text else ",", text)
+
+
+def _typed_points(text: str, names: Sequence[str]) -> list[str]:
+    if points := _BRACKETED.findall(text):
+        if re.sub(r"and|[\s,;.&{}()\[\]]", "", _BRACKETED.sub("", _POINT_NAME.sub("", text))):
+            raise InputError("put every point in brackets, or none.")
+        return points
+    lines = [line for line in text.splitlines() if heading(line) != " ".join(names)]
+    return re.split(r"[;\s]+", re.sub(r",\s+", ",", lines[0]).strip("; ")) if len(lines) == 1 else lines
+
+
+def _from_series(lines: Sequence[str], names: Sequence[str]) -> list[list[str]]:
+    """The points of a table that runs across, as "x: 1, 2, 3" over "y: 4, 6, 7" does. No points if it does not."""
+    if len(lines) == 1:
+        lines = re.split(r"[;,\s]\s*(?=[^\W\d]\w?\s*[=:])", lines[0], maxsplit=len(names))
+    found = [match for line in lines if (match := _SERIES.fullmatch(line))]
+    if len(found) != len(names):
+        return []
+    titles = [match["name"] or "" for match in found]
+    texts = [re.sub(r"^[(\[{]([^()\[\]]*)[)\]}]$", r"\1", match["values"].rstrip(" ,;.")) for match in found]
+    series, places = list(map(_cells, texts)), _named_places(titles, names, {})
+    is_named = len(places) == len(names)
+    if any(_BRACKETED.search(text) for text in texts):
+        return []
+    # Rows with no names could be points instead: "1 2" over "3 4", or "1,2 3,4 5,6" over "7,8 9,9 10,11".
+    is_short, has_commas = min(map(len, series)) <= len(names), any("," in cell for row in series for cell in row)
+    if not is_named and (is_short or (has_commas and not all(titles))):
+        return []
+    rest = iter(at for at in range(len(names)) if at not in places.values())
+    series = [series[places[name] if name in places else next(rest)] for name in names]
+    for name, row in zip(names, series, strict=True):
+        if len(row) != len(series[0]):
+            raise InputError(f"the row of {names[0]} has {len(series[0])} values, but that of {name} has {len(row)}.")
+    return list(map(list, zip(*series, strict=True)))

@@ -60,6 +60,7 @@ class Problem(NamedTuple):
     carry: int | None = None  # the decimal places that the sheet says to keep in the working, if it says
     extras: Extras = Extras()
     labels: Mapping[str, tuple[str, ...]] = {}  # printed in place of a given's numbers
+    seal: str = ""  # in a file that is handed to a student: see sealing.py
 
     @property
     def style(self) -> Style:

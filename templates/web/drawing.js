@@ -1,5 +1,5 @@
 // The line that a student draws: a handle at each end of the data, which fills the part's input with two points.
-// The page knows only the points and the grid. It is served with site.js, which calls setUpBoards.
+// The page knows only the points and the grid. student.js calls setUpBoards.
 "use strict";
 
 const PLOT = { width: 300, height: 220 };  // the viewBox of plot.svg
@@ -95,7 +95,6 @@ function setUpBoard(board) {
   });
   for (const extra of board.querySelectorAll("[hidden]")) extra.hidden = false;
   draw();
-  if (input.value) showReading(input);
 }
 
 function setUpBoards(root) {

@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from functools import partial
 from typing import NamedTuple
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
-
 from grader.answers import MAX_LENGTH, Unreadable, read_cell
 from grader.classroom.assignment import Assignment
 from grader.documents.pictures import needs_table
@@ -23,6 +21,7 @@ from grader.maths.exact import Exact
 from grader.maths.precision import Precision
 from grader.problems.problem import Part, Problem
 from grader.problems.wording import plain
+from grader.studying.page import Posted
 
 
 class Cell(NamedTuple):
@@ -47,12 +46,12 @@ def clean(text: str, most: int = MAX_LENGTH + 1) -> str:
     return text.replace("\x00", "").replace("\r\n", "\n").strip()[:most]
 
 
-def posted_answers(request: HttpRequest, problem: Problem) -> dict[str, str]:
-    def posted(part: Part) -> str:
-        text = request.POST.get(part.label, "")
+def posted_answers(problem: Problem, posted: Posted) -> dict[str, str]:
+    def typed(part: Part) -> str:
+        text = posted.get(part.label, "")
         return clean(text, LONGEST_WRITTEN) if type_of(problem, part).input is Input.LINES else clean(text)
 
-    return {part.label: text for part in problem.parts if not is_blank(text := posted(part))}
+    return {part.label: text for part in problem.parts if not is_blank(text := typed(part))}
 
 
 def _reading(assignment: Assignment, problem: Problem, part: Part, typed: str) -> tuple[bool, str]:
@@ -70,12 +69,12 @@ def unreadable_parts(assignment: Assignment, problem: Problem, typed: Mapping[st
     return {label: why for label, (is_readable, why) in readings.items() if not is_readable}
 
 
-def reading_response(request: HttpRequest, assignment: Assignment, problem: Problem) -> HttpResponse:
-    """How one answer reads as it is being typed. The key plays no part in this."""
-    part = next((part for part in problem.parts if part.label == request.POST["read"]), None)
+def live_reading(assignment: Assignment, problem: Problem, posted: Posted) -> dict[str, object]:
+    """How one answer reads as it is being typed, to be sent as JSON. The key plays no part in this."""
+    part = next((part for part in problem.parts if part.label == posted["read"]), None)
     if part is None:
         raise InputError("there is no such part.")
-    typed, answer = clean(request.POST.get("text", "")), type_of(problem, part)
+    typed, answer = clean(posted.get("text", "")), type_of(problem, part)
     is_readable, text = _reading(assignment, problem, part, typed)
     reading: dict[str, object] = {"readable": is_readable, "text": text}
     if answer.input is Input.GRID and is_readable and not is_blank(typed):  # so that the grid can show it
@@ -84,7 +83,7 @@ def reading_response(request: HttpRequest, assignment: Assignment, problem: Prob
         ]
         if max(abs(slope), abs(intercept)) < 10**100:
             reading["line"] = float(slope), float(intercept)
-    return JsonResponse(reading)
+    return reading
 
 
 def _is_wrong(typed: str, value: Exact) -> bool:
@@ -94,7 +93,7 @@ def _is_wrong(typed: str, value: Exact) -> bool:
         return True
 
 
-def scratch_table(problem: Problem, posted: Mapping[str, str], checked: bool = False) -> Scratch | None:
+def scratch_table(problem: Problem, posted: Posted, checked: bool = False) -> Scratch | None:
     columns = scratch_columns(problem)
     if not columns or not needs_table(problem):
         return None
