@@ -36,7 +36,7 @@ def sealed(problem: Problem) -> Problem:
         data={},
         parts=tuple(part._replace(options=()) for part in bare.parts),
         extras=problem.extras._replace(parts=()),
-        seal=base64.b64encode(_check(text) + _scrambled(text, _check(text))).decode(),
+        seal=base64.urlsafe_b64encode(_check(text) + _scrambled(text, _check(text))).decode(),
     )
 
 
@@ -45,7 +45,7 @@ def unsealed(problem: Problem) -> Problem:
     if not problem.seal:
         return problem
     try:
-        packed = base64.b64decode(problem.seal)
+        packed = base64.urlsafe_b64decode(problem.seal)
     except (ValueError, TypeError):
         packed = b""
     text = _scrambled(packed[_CHECK:], packed[:_CHECK])

@@ -70,7 +70,7 @@ globalThis.askGrader ??= async (fields, signal) => {
     const isInDoubt = (box) => box.form.lastSent?.get(box.name) === valueOf(box);
     const lists = { "Typed but not sent": unsent.filter((box) => !isInDoubt(box)), "Sent, with no reply": unsent.filter(isInDoubt) };
     const text = Object.entries(lists).filter(([, some]) => some.length).map(([title, some]) => `${title}: ${namesOf(some).join(", ")}.`).join(" ");
-    for (const line of document.querySelectorAll(".unsent")) Object.assign(line, { textContent: text, hidden: !text });
+    for (const line of document.querySelectorAll(".unsent")) line.textContent = text;
   }
 
   function setUp(root) {

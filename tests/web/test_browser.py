@@ -53,7 +53,7 @@ def tab_to(page, text):
 def test_practice_by_keyboard(site, page):
     page.goto(site.address)
     inspect(page, "home")
-    tab_to(page, "Start")
+    tab_to(page, "kind")  # Start
     page.keyboard.press("Enter")
     page.wait_for_url("**/practice/*?*")
     tab_to(page, "1a")

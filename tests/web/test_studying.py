@@ -191,14 +191,49 @@ def test_no_datum_of_any_topic_is_off_the_screen(site, page):
         expect(page.locator("#practice")).to_be_visible()
         if folder := os.environ.get("GRADER_SCREENSHOTS"):
             page.screenshot(path=Path(folder, f"topic-{name}.png"))
+        page.evaluate("document.querySelectorAll('details').forEach((one) => one.open = true)")
         cut_off[name] = page.evaluate(CUT_OFF, DATA)
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), name
     assert not {name: cut for name, cut in cut_off.items() if cut}
 
 
 def test_no_datum_of_a_teachers_wide_tables_is_off_the_screen(teacher, page):
-    wide = [[1000 * row**column + 0.125 for column in range(4)] for row in range(1, 7)]
+    wide = [[10_000 * row**column + 0.125 for column in range(3)] for row in range(1, 7)]
     long = {"kind": "slope", "x": list(range(1981, 2021)), "y": [1234567.25 + 31 * k * k for k in range(40)]}
     matrix = {"kind": "matrix", "a": wide, "b": [3, 1, 4, 1, 5, 9], "ask": ["atb"]}
     page.goto(link_of(teacher, spec=spec_text(long | {"y_name": "Telecommunications expenditure"}, matrix)))
     inspect(page, "wide-tables")
     assert not page.evaluate(CUT_OFF, DATA)
+
+
+def test_enter_alone_uses_no_attempt(teacher, page):
+    link = link_of(teacher, spec=spec_text({"kind": "line"}))
+    page.goto(link)
+    page.locator("#answer-1a").focus()
+    page.keyboard.type("12\n-\n" + "\n" * 5)
+    expect(page.locator(".sending")).to_contain_text("You have not answered 1c, 1d")
+    assert "3 attempts left" in page.request.get(link).text()
+
+
+def test_a_paper_is_answered_with_no_script(teacher, page):
+    plain = page.context.browser.new_page(java_script_enabled=False)
+    plain.goto(link_of(teacher))
+    fill(plain, {"1a": "23/38"})
+    send(plain)
+    expect(plain.locator("#outcome-1")).to_contain_text("1 / 2 · 2 attempts left")
+    expect(plain.locator("#outcome-1")).to_be_in_viewport()
+
+
+def test_every_request_goes_through_a_function_that_a_page_can_replace(site, page):
+    address, posts = f"{site.address}/practice/ticket", []
+    page.on("request", lambda request: request.method == "POST" and posts.append(request))
+    page.expose_function("relay", lambda fields: site.visitor().post(address, data=fields).text)
+    page.add_init_script(
+        "askGrader = async (fields) => ({ status: 200, text: await relay(Object.fromEntries(fields)) })"
+    )
+    page.goto(address)
+    fill(page, {"1a": "9876"})
+    expect(page.locator("#reading-1a")).to_have_text("Read as 9876")
+    page.keyboard.press("Enter")
+    expect(page.locator(".mark")).to_contain_text("Not right")
+    assert not posts
