@@ -178,25 +178,39 @@ def register(
     token_url: str | None = None,
     keys_url: str | None = None,
     audience: Annotated[str | None, typer.Option(help="The token audience, if the LMS gives one.")] = None,
+    any_deployment: Annotated[bool, typer.Option("--any-deployment", help="Accept all of this client ID's.")] = False,
+    link: Annotated[bool, typer.Option("--link", help="Make a link with which an LMS registers itself.")] = False,
+    pem: Annotated[bool, typer.Option("--pem", help="Print this site's public key, to paste into the LMS.")] = False,
     data: DataOption = _DATA,
     database: DatabaseOption = None,
     url: UrlOption = None,
 ) -> None:
-    """Show the URLs that an LMS needs, and register the LMS for LTI 1.3."""
+    """Show the URLs that an LMS needs, and register the LMS for LTI 1.3. Registering again erases nothing."""
     from grader.web.startup import open_site
 
     open_site(data, database, url)
-    from grader.web.lti.registration import PlatformForm, tool_urls
+    from grader.web.lti import configuration, dynamic
+    from grader.web.lti.models import RegistrationLink
+    from grader.web.lti.registration import PlatformForm
 
-    fields = dict(issuer=issuer, client_id=client_id, deployments=" ".join(deployment or ()))
-    fields |= dict(login_url=login_url, token_url=token_url, keys_url=keys_url, audience=audience)
-    if any(fields.values()):
-        form = PlatformForm(fields)
+    address = (url or _LOCAL).rstrip("/")
+    fields = dict(issuer=issuer, client_id=client_id, deployments=" ".join(deployment or ()), audience=audience)
+    urls = dict(login_url=login_url, token_url=token_url, keys_url=keys_url)
+    given = {**fields, **urls, "any_deployment": any_deployment}
+    if any(given.values()):
+        form = PlatformForm(given)
         if not form.is_valid():
-            raise InputError(" ".join(f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items()))
-        form.save()
-        say(f"Registered {issuer}.\n")
-    print_table(["Give the LMS", ""], list(tool_urls((url or _LOCAL).rstrip("/")).items()))
+            raise InputError(form.complaints)
+        platform = form.save()
+        deployments = "any" if platform.any_deployment else ", ".join(platform.deployments) or "none yet"
+        say(f"Registered {platform.issuer}. Deployments: {deployments}. Authentication URL: {platform.login_url}\n")
+    if link:
+        say("Paste this into the LMS's Dynamic Registration. It works once, within a week:")
+        print(dynamic.link_url(address, RegistrationLink.objects.create()))
+    elif pem:
+        print(configuration.public_pem(), end="")
+    else:
+        print_table(["Give the LMS", ""], list(configuration.tool_urls(address).items()))
 
 
 @site_app.command()

@@ -24,3 +24,8 @@ async function continueLaunch(element) {
 }
 
 document.querySelectorAll("[data-step]").forEach(continueLaunch);
+
+// Dynamic Registration ends when the LMS is told to close our window. The message holds nothing secret.
+document.querySelector("[data-closes-registration]")?.addEventListener("click", () => {
+  (window.opener || window.parent).postMessage({ subject: "org.imsglobal.lti.close" }, "*");
+});

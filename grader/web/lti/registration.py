@@ -1,40 +1,48 @@
-"""Registers an LMS, from the form or the command line."""
+"""An LMS's registration, as it is typed on the site, given on the command line, or sent by the LMS itself."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
-from django.contrib import messages
-from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
-from django.urls import reverse
+from django.db import IntegrityError, transaction
 
-from grader.web.accounts import require_administrator
-from grader.web.lti.tokens import is_safe_url
-from grader.web.models import Platform
-from grader.web.pages import page, site_address
+from grader.errors import InputError
+from grader.web.lti import outbox, tokens
+from grader.web.lti.calls import LmsError, is_safe_url
+from grader.web.lti.models import Passback, Platform
 
+CANVAS_HOSTS = {
+    "https://canvas.instructure.com": "https://sso.canvaslms.com",
+    "https://canvas.beta.instructure.com": "https://sso.beta.canvaslms.com",
+    "https://canvas.test.instructure.com": "https://sso.test.canvaslms.com",
+}
 _URL_FIELDS = ("login_url", "token_url", "keys_url")
 _CANVAS_PATHS = ("/api/lti/authorize_redirect", "/login/oauth2/token", "/api/lti/security/jwks")
 _MOODLE_PATHS = ("/mod/lti/auth.php", "/mod/lti/token.php", "/mod/lti/certs.php")
 
 
-def tool_urls(address: str) -> dict[str, str]:
-    """What the LMS's administrator is asked for."""
-    launch = address + reverse("lti-launch")
-    return {
-        "Tool URL (target link)": launch,
-        "Login initiation URL": address + reverse("lti-login"),
-        "Redirect URI": launch,
-        "Deep Linking (content selection) URL": launch,
-        "Public keyset URL": address + reverse("lti-keys"),
-    }
+def _usual_urls(issuer: str) -> list[str]:
+    """Those of hosted Canvas; or Moodle's, if the issuer is called Moodle or has keys where Moodle keeps them."""
+    if issuer.rstrip("/") in CANVAS_HOSTS:
+        return [CANVAS_HOSTS[issuer.rstrip("/")] + path for path in _CANVAS_PATHS]
+    urls = [issuer.rstrip("/") + path for path in _MOODLE_PATHS]
+    if "moodle" not in issuer.casefold():
+        tokens.key_set(urls[-1])
+    return urls
 
 
 class PlatformForm(forms.Form):
+    """With a platform, it replaces that one's details. With none, it adds to any with the same issuer and client."""
+
     issuer = forms.CharField(max_length=255, help_text="Moodle's Platform ID, or https://canvas.instructure.com")
     client_id = forms.CharField(max_length=255, label="Client ID")
-    deployments = forms.CharField(max_length=2000, label="Deployment IDs", help_text="Separated by spaces.")
+    deployments = forms.CharField(
+        max_length=20_000,
+        required=False,
+        label="Deployment IDs",
+        help_text="Separated by spaces. Canvas shows one only after the tool is installed, so you can add it later.",
+    )
+    any_deployment = forms.BooleanField(required=False, label="Accept every deployment of this client ID")
     login_url = forms.CharField(
         max_length=500,
         required=False,
@@ -50,47 +58,55 @@ class PlatformForm(forms.Form):
         help_text="Only if the LMS gives one, as Brightspace does.",
     )
 
+    def __init__(self, data: Mapping[str, Any] | None = None, platform: Platform | None = None) -> None:
+        initial = {name: getattr(platform, name) for name in self.base_fields} if platform else {}
+        super().__init__(data, initial=initial | {"deployments": " ".join(initial.get("deployments", ()))})
+        self._platform = platform
+
+    def clean_issuer(self) -> str:
+        if not is_safe_url(issuer := self.cleaned_data["issuer"]):
+            raise forms.ValidationError("This must be an address that starts with https://")
+        return str(issuer)
+
+    def clean_deployments(self) -> list[str]:
+        return list(dict.fromkeys(self.cleaned_data["deployments"].replace(",", " ").split()))
+
     def clean(self) -> dict[str, Any]:
         entered: dict[str, Any] = self.cleaned_data
         if self.errors:
             return entered
+        same = Platform.objects.filter(issuer=entered["issuer"], client_id=entered["client_id"]).first()
+        if same and self._platform is None:
+            self._platform = same
+            entered["deployments"] = list(dict.fromkeys([*same.deployments, *entered["deployments"]]))
+            entered.update({name: getattr(same, name) for name, value in entered.items() if not value})
+        elif same and same != self._platform:
+            raise forms.ValidationError("Another registration has this issuer and client ID.")
         if not any(entered[name] for name in _URL_FIELDS):
-            is_canvas = entered["issuer"] == "https://canvas.instructure.com"
-            host, paths = (
-                ("https://sso.canvaslms.com", _CANVAS_PATHS)
-                if is_canvas
-                else (entered["issuer"].rstrip("/"), _MOODLE_PATHS)
-            )
-            entered.update(zip(_URL_FIELDS, (host + path for path in paths), strict=True))
+            try:
+                entered.update(zip(_URL_FIELDS, _usual_urls(entered["issuer"]), strict=True))
+            except LmsError as error:
+                raise forms.ValidationError(
+                    "This issuer is not hosted Canvas, and did not answer as Moodle does, so give its "
+                    f"authentication, access token and keyset URLs. {error}."
+                ) from None
         for name in _URL_FIELDS:
-            if not is_safe_url(entered.get(name)):
+            if not is_safe_url(entered[name]):
                 self.add_error(name, "This must be an address that starts with https://")
         return entered
 
-    def save(self) -> None:
-        """Registering the same issuer and client again updates it."""
-        fields = {**self.cleaned_data, "deployments": self.cleaned_data["deployments"].replace(",", " ").split()}
-        Platform.objects.update_or_create(
-            issuer=fields.pop("issuer"), client_id=fields.pop("client_id"), defaults=fields
-        )
+    @property
+    def complaints(self) -> str:
+        labels = {field.name: f"{field.label}: " for field in self}
+        return " ".join(f"{labels.get(name, '')}{errors[0]}" for name, errors in self.errors.items())
 
-
-@login_required
-def platforms(request: HttpRequest) -> HttpResponse:
-    require_administrator(request)
-    if request.POST.get("remove", "").isdecimal():
-        Platform.objects.filter(pk=request.POST["remove"][:18]).delete()
-        messages.success(request, "The LMS is removed.")
-        return redirect("platforms")
-    form = PlatformForm(request.POST or None)
-    if form.is_valid():
-        form.save()
-        messages.success(request, "The LMS is registered.")
-        return redirect("platforms")
-    return page(
-        request,
-        "platforms",
-        form=form,
-        platforms=Platform.objects.order_by("pk"),
-        urls=tool_urls(site_address(request)),
-    )
+    def save(self) -> Platform:
+        platform = self._platform or Platform()
+        vars(platform).update(self.cleaned_data, refusal="")
+        try:
+            with transaction.atomic():
+                platform.save()
+        except IntegrityError:
+            raise InputError("this issuer and client ID have just been registered.") from None
+        outbox.retry_now(Passback.objects.filter(platform=platform))
+        return platform

@@ -8,21 +8,23 @@ from urllib.parse import urlsplit
 
 import httpx
 from django.core.exceptions import PermissionDenied
+from django.utils import timezone
 from joserfc import jwt
 from joserfc.errors import InvalidKeyIdError, JoseError
 from joserfc.jwk import KeySet, RSAKey
 from joserfc.jws import JWSRegistry
 
-from grader.web.models import Platform, Secret
-from grader.web.settings import LOOPBACK
+from grader.web.lti import calls
+from grader.web.lti.calls import LmsError, is_safe_url
+from grader.web.lti.claims import DEEP_LINKING, LTI, claim, plain
+from grader.web.lti.models import Platform
+from grader.web.models import Secret
 
-LTI = "https://purl.imsglobal.org/spec/lti/claim/"
-DEEP_LINKING = "https://purl.imsglobal.org/spec/lti-dl/claim/"
 RESOURCE_LINK, DEEP_LINK = "LtiResourceLinkRequest", "LtiDeepLinkingRequest"
 VERSION = "1.3.0"
-TIMEOUT_SECONDS = 10
 
-_CLOCK_SKEW = 60
+_CLOCK_SKEW = 300
+_BACKDATED = 60  # Open edX refuses a token that is dated even a second ahead of its own clock
 _OLDEST_TOKEN = 3600
 _KEYS_KEPT, _KEYS_REFRESHED_AFTER = 3600, 5
 _platform_keys: dict[str, tuple[float, KeySet]] = {}
@@ -31,24 +33,6 @@ _platform_keys: dict[str, tuple[float, KeySet]] = {}
 class Refused(PermissionDenied):
     def __init__(self, reason: str) -> None:
         super().__init__(f"This launch was refused: {reason}. Open the activity from your LMS again.")
-
-
-def is_safe_url(url: object) -> bool:
-    """HTTPS, or HTTP on this computer alone."""
-    try:
-        parts = urlsplit(url) if isinstance(url, str) else None
-    except ValueError:
-        return False
-    return bool(
-        parts
-        and parts.hostname
-        and (parts.scheme == "https" or (parts.scheme == "http" and parts.hostname in LOOPBACK))
-    )
-
-
-@cache
-def http_client() -> httpx.Client:
-    return httpx.Client(timeout=TIMEOUT_SECONDS)
 
 
 @cache
@@ -62,17 +46,24 @@ def own_key() -> RSAKey:
 def signed(claims: dict[str, Any]) -> str:
     now, key = int(time.time()), own_key()
     return jwt.encode(
-        {"alg": "RS256", "kid": key.kid}, {"iat": now, "exp": now + 300, "jti": secrets.token_hex(16), **claims}, key
+        {"alg": "RS256", "kid": key.kid}, {"iat": now - _BACKDATED, "exp": now + 300, "jti": secrets.token_hex(16), **claims}, key
     )
+
+
+def key_set(url: str) -> KeySet:
+    try:
+        return KeySet.import_key_set(calls.json_of(calls.request("GET", url), dict))  # type: ignore[arg-type]
+    except (ValueError, KeyError, TypeError, JoseError):
+        raise LmsError(f"{url} holds no key set") from None
 
 
 def _keys(platform: Platform, longest_kept: float) -> KeySet:
     fetched, keys = _platform_keys.get(platform.keys_url, (0, None))
     if keys is None or time.monotonic() - fetched > longest_kept:
         try:
-            keys = KeySet.import_key_set(http_client().get(platform.keys_url).raise_for_status().json())
-        except (httpx.HTTPError, ValueError, KeyError, TypeError, JoseError):
-            raise Refused("the LMS's public keys could not be fetched") from None
+            keys = key_set(platform.keys_url)
+        except LmsError as error:
+            raise Refused(f"the LMS's public keys could not be fetched. {error}") from None
         _platform_keys[platform.keys_url] = time.monotonic(), keys
     return keys
 
@@ -85,13 +76,7 @@ def _verified(token: str, platform: Platform) -> dict[str, Any]:
         except InvalidKeyIdError:  # the platform may have rotated its keys
             return jwt.decode(token, _keys(platform, _KEYS_REFRESHED_AFTER), registry=registry).claims
     except (JoseError, ValueError):
-        raise Refused("its signature is not the LMS's") from None
-
-
-def claim(claims: dict[str, Any], name: str, key: str) -> Any:
-    """One field of a claim that is an object, or None."""
-    value = claims.get(name)
-    return value.get(key) if isinstance(value, dict) else None
+        raise Refused(f"its signature matches none of the LMS's keys at {platform.keys_url}") from None
 
 
 def validated(token: str, platform: Platform, nonce: str) -> dict[str, Any]:
@@ -100,14 +85,20 @@ def validated(token: str, platform: Platform, nonce: str) -> dict[str, Any]:
     expires, issued, starts = claims.get("exp"), claims.get("iat"), claims.get("nbf", 0)
     if not (isinstance(expires, int | float) and isinstance(issued, int | float) and isinstance(starts, int | float)):
         raise Refused("it does not say when it was issued and when it expires")
+    issuer, deployment = claims.get("iss"), claims.get(f"{LTI}deployment_id")
+    clocks = "Check the clocks of the LMS and of this site"
     checks = {
-        "it is from another issuer": claims.get("iss") == platform.issuer,
-        "it is meant for another audience": audience in (platform.client_id, [platform.client_id]),
+        f"it is from another issuer, '{plain(issuer)}', not '{platform.issuer}'": issuer == platform.issuer,
+        f"it is meant for another audience than the client ID '{platform.client_id}'": audience
+        in (platform.client_id, [platform.client_id]),
         "it was issued to another party": claims.get("azp", platform.client_id) == platform.client_id,
-        "it has expired": now - _CLOCK_SKEW < expires and now - _OLDEST_TOKEN < issued,
-        "it is dated in the future": max(issued, starts) < now + _CLOCK_SKEW,
+        f"it has expired, being dated {(now - issued) / 60:.0f} minutes ago. {clocks}": now - _CLOCK_SKEW < expires
+        and now - _OLDEST_TOKEN < issued,
+        f"it is dated {(max(issued, starts) - now) / 60:.0f} minutes in the future. {clocks}": max(issued, starts)
+        < now + _CLOCK_SKEW,
         "its nonce is not that of this login": claims.get("nonce") == nonce,
-        "its deployment is not registered": claims.get(f"{LTI}deployment_id") in platform.deployments,
+        f"its deployment ID, '{plain(deployment)}', is not registered. This site's first teacher can add it under "
+        "Connect an LMS": deployment in platform.deployments or (platform.any_deployment and plain(deployment)),
         f"it is not LTI {VERSION}": claims.get(f"{LTI}version") == VERSION,
         "its message type is not supported": kind in (RESOURCE_LINK, DEEP_LINK),
         "it does not say who the user is": isinstance(subject, str)
@@ -121,5 +112,6 @@ def validated(token: str, platform: Platform, nonce: str) -> dict[str, Any]:
     }
     for reason, holds in checks.items():
         if not holds:
+            Platform.objects.filter(pk=platform.pk).update(refusal=f"{timezone.now():%d %B %Y, %H:%M} UTC: {reason}.")
             raise Refused(reason)
     return claims
