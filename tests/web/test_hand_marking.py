@@ -4,7 +4,7 @@ import re
 
 from running_site import eventually, submit, text_of
 
-from .test_lti import paper_of, placed
+from lms_user import paper_of, placed
 
 SPEC = """[[problems]]
 kind = "line"

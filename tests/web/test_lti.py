@@ -6,45 +6,9 @@ from urllib.parse import parse_qsl, urlsplit
 import httpx
 import pytest
 from joserfc.jwk import RSAKey
+from lms_user import authorised, field, launched, paper_of, placed, post
 from running_site import PASSWORD, SPEC, eventually
-from strict_platform import LTI, Platform
-
-
-def post(url, **data):
-    """As a browser that keeps no cookie at all."""
-    return httpx.post(url, data=data, trust_env=False)
-
-
-def field(page, name):
-    return html.unescape(re.search(rf'name="{name}" value="([^"]*)"', page.text)[1])
-
-
-def authorised(platform, user, **options):
-    login = httpx.get(platform.login_url(user, **options), trust_env=False)
-    return platform.authorise(dict(parse_qsl(urlsplit(login.headers["Location"]).query)))
-
-
-def launched(site, platform, user, **options):
-    launch = authorised(platform, user, **options)
-    page = post(launch["launch_url"], state=launch["state"], id_token=launch["id_token"])
-    return post(f"{site.address}/lti/continue", ticket=field(page, "ticket"))
-
-
-def placed(site, teacher, platform):
-    """Make an assignment and add it to the course by Deep Linking."""
-    assignment, choose = teacher.assign(), f"{site.address}/lti/choose"
-    page = launched(site, platform, "teacher", role="Instructor")
-    assert "Week 3" not in page.text
-    page = post(choose, token=field(page, "token"), username=teacher.username, password=PASSWORD)
-    post(
-        f"{platform.address}/return",
-        JWT=field(post(choose, token=field(page, "token"), assignment=field(page, "assignment")), "JWT"),
-    )
-    return assignment, platform.links[-1]
-
-
-def paper_of(site, platform, user, link, **options):
-    return site.address + launched(site, platform, user, link=link, **options).headers["Location"]
+from strict_platform import LTI, SUBMISSION, Platform
 
 
 def test_deep_link_launch_and_scores(site, teacher, platform):
@@ -62,13 +26,14 @@ def test_deep_link_launch_and_scores(site, teacher, platform):
     teacher.post(assignment + "answers", {"answers": ("a.csv", b"id,1a\ns1,0.61\n")})
     eventually(lambda: platform.score_of("u3") == 1)
     assert (platform.scores[-1]["scoreMaximum"], platform.score_of("u2")) == (5, None)
+    assert [one[SUBMISSION]["new_submission"] for one in platform.scores] == [True, False, False, True]
     assert "Open the class report" in launched(site, platform, "teacher", role="Instructor", link=link).text
 
 
 def test_a_score_outlasts_an_outage_and_a_restart(own_site):
     site = own_site()
     teacher, platform = site.first_teacher(), Platform(site.address)
-    teacher.post("/teacher/lms", issuer=platform.address, client_id=platform.client_id, deployments=platform.deployment)
+    teacher.post("/teacher/lms/add", issuer=platform.address, client_id=platform.client_id, deployments=platform.deployment)
     assignment, link = placed(site, teacher, platform)
     paper = paper_of(site, platform, "u1", link)
     platform.is_down = True
