@@ -92,6 +92,7 @@ def class_lms(request: HttpRequest, class_id: int) -> HttpResponse:
         school_class=own,
         courses={course: courses.can_disconnect(course, own) for course in courses.courses_of(own)},
         unsent=unsent(own),
+        can_resend=Passback.objects.filter(paper__assignment__school_class=own).exclude(error="").exists(),
         match_form=MatchForm(school_class=own),
         unmatch_form=UnmatchForm(school_class=own),
     )

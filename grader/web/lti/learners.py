@@ -17,6 +17,9 @@ from grader.web.lti.models import Learner, LinkedTeacher, Passback, Placement, P
 from grader.web.models import StoredAssignment, StoredClass, StoredPaper
 
 
+_NO_RETRY = "This is a second try for some students, and none has been set for you."
+
+
 def own_key(learner: Learner) -> str:
     """The key and id of the entry that they get in the class's list if nobody on it is known to be them."""
     return "lms-" + hashlib.sha256(f"{learner.platform_id} {learner.subject}".encode()).hexdigest()[:10]
@@ -88,7 +91,7 @@ def paper_for(placement: Placement, visit: Visit) -> StoredPaper:
     opened = Passback.objects.filter(**own, paper__assignment=assignment).select_related("paper").first()
     paper = opened.paper if opened else _paper(assignment, learner.member)
     if paper is None:
-        raise PermissionDenied(enrolment.NOT_IN_CLASS)
+        raise PermissionDenied(_NO_RETRY if assignment.is_retry else enrolment.NOT_IN_CLASS)
     _send_scores_to(paper, placement, visit)
     return paper
 
