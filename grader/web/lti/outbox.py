@@ -18,7 +18,7 @@ from django.utils import timezone
 from grader.web import store
 from grader.web.lti import calls, gradebook
 from grader.web.lti.models import Launch, Passback, RegistrationLink
-from grader.web.models import Guess, HeldFile, StoredPaper
+from grader.web.models import Guess, StoredPaper
 
 _SENDERS = 4
 _LEASE = timedelta(seconds=12 * calls.TIMEOUT_SECONDS)  # after which another process may take over a send
@@ -66,7 +66,6 @@ def retry_now(passbacks: QuerySet[Passback]) -> int:
 def _tidy() -> None:
     now = timezone.now()
     Guess.objects.filter(expires__lt=now).delete()
-    HeldFile.objects.filter(created__lt=now - HeldFile.LIFETIME).delete()
     Launch.objects.filter(created__lt=now - timedelta(minutes=15)).delete()
     RegistrationLink.objects.filter(created__lt=now - RegistrationLink.LIFETIME).delete()
     Session.objects.filter(expire_date__lt=now).delete()
