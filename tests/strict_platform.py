@@ -229,7 +229,9 @@ def _handler(platform):
                     return self.reply(platform.add_column(self.path, self.headers, json.loads(body)))
                 if self.path == "/return":
                     platform.deep_link(dict(parse_qsl(body)))
-                elif (sent := json.loads(body))[SUBMISSION]["new_submission"] and sent["userId"] in platform.attempts_used:
+                elif (sent := json.loads(body))[SUBMISSION]["new_submission"] and sent[
+                    "userId"
+                ] in platform.attempts_used:
                     return self.reply({"errors": "No attempt is left"}, 422)
                 else:
                     platform.score(self.path, self.headers, json.loads(body))

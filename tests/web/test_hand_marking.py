@@ -2,9 +2,8 @@
 
 import re
 
-from running_site import eventually, submit, text_of
-
 from lms_user import paper_of, placed
+from running_site import eventually, submit, text_of
 
 SPEC = """[[problems]]
 kind = "line"

@@ -1,13 +1,10 @@
-import html
-import re
 import time
-from urllib.parse import parse_qsl, urlsplit
 
 import httpx
 import pytest
 from joserfc.jwk import RSAKey
 from lms_user import authorised, field, launched, paper_of, placed, post
-from running_site import PASSWORD, SPEC, eventually
+from running_site import SPEC, eventually
 from strict_platform import LTI, SUBMISSION, Platform
 
 
@@ -33,7 +30,9 @@ def test_deep_link_launch_and_scores(site, teacher, platform):
 def test_a_score_outlasts_an_outage_and_a_restart(own_site):
     site = own_site()
     teacher, platform = site.first_teacher(), Platform(site.address)
-    teacher.post("/teacher/lms/add", issuer=platform.address, client_id=platform.client_id, deployments=platform.deployment)
+    teacher.post(
+        "/teacher/lms/add", issuer=platform.address, client_id=platform.client_id, deployments=platform.deployment
+    )
     assignment, link = placed(site, teacher, platform)
     paper = paper_of(site, platform, "u1", link)
     platform.is_down = True

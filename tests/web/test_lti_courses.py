@@ -17,7 +17,11 @@ def report_of(page):
 
 
 def option(page, text):
-    return next(value for value, shown in re.findall(r'<option value="([^"]+)">([^<]*)', page.text) if text in html.unescape(shown))
+    return next(
+        value
+        for value, shown in re.findall(r'<option value="([^"]+)">([^<]*)', page.text)
+        if text in html.unescape(shown)
+    )
 
 
 def test_a_copied_course_gets_a_fresh_copy_and_none_of_last_terms_work(site, teacher, platform):

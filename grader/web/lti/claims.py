@@ -57,7 +57,8 @@ class Visit(NamedTuple):
         choosing = claims[f"{DEEP_LINKING}deep_linking_settings"] if is_choosing else {}
         return cls(
             subject=claims["sub"],
-            name=plain(claims.get("name")) or plain(f"{plain(claims.get('given_name'))} {plain(claims.get('family_name'))}"),
+            name=plain(claims.get("name"))
+            or plain(f"{plain(claims.get('given_name'))} {plain(claims.get('family_name'))}"),
             email=plain(claims.get("email")),
             school_id=plain(claim(claims, f"{LTI}lis", "person_sourcedid")),
             # "…/membership/Instructor#TeachingAssistant" is an Instructor.
@@ -94,4 +95,8 @@ class Visit(NamedTuple):
         lookup = next((scope for scope in (COLUMN_SCOPE, READ_COLUMN_SCOPE) if scope in self.scopes), "")
         if SCORE_SCOPE in self.scopes and not self.line_item and self.line_items and lookup:
             return {"line_item": self.line_items, "resource_link": self.resource_link, "lookup_scope": lookup}
-        return {"line_item": self.line_item if SCORE_SCOPE in self.scopes else "", "resource_link": "", "lookup_scope": ""}
+        return {
+            "line_item": self.line_item if SCORE_SCOPE in self.scopes else "",
+            "resource_link": "",
+            "lookup_scope": "",
+        }

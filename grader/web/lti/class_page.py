@@ -55,7 +55,9 @@ class MatchForm(forms.Form):
         self._class, present = school_class, enrolment.class_list(school_class).present
         known = list(learners.learners_of(school_class))
         taken = {one.member for one in known}
-        self.strangers = [(one.pk, one.shown) for one in known if not learners.is_matched(one) and one.member in present]
+        self.strangers = [
+            (one.pk, one.shown) for one in known if not learners.is_matched(one) and one.member in present
+        ]
         free = [(key, student.shown) for key, student in present.items() if key not in taken]
         for name, choices in (("learner", self.strangers), ("member", free)):
             field: Any = self.fields[name]
@@ -78,7 +80,9 @@ class UnmatchForm(forms.Form):
         super().__init__(data)
         everyone = enrolment.class_list(school_class).everyone
         matched = filter(learners.is_matched, learners.learners_of(school_class).order_by("name"))
-        self.matches = [(one.pk, f"{one.shown} is {everyone[one.member].shown}") for one in matched if one.member in everyone]
+        self.matches = [
+            (one.pk, f"{one.shown} is {everyone[one.member].shown}") for one in matched if one.member in everyone
+        ]
         field: Any = self.fields["matched"]
         field.choices = [("", "Choose…"), *self.matches]
 

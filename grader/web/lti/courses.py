@@ -1,6 +1,5 @@
 """Which assignment a link opens in a course, and what a copied course gets in its place."""
 
-from collections.abc import Callable
 from urllib.parse import urlsplit
 
 from django.db import transaction
@@ -103,7 +102,9 @@ def trial_of(assignment: StoredAssignment) -> StoredAssignment:
     with transaction.atomic():
         store.lock(real.pk)
         others = StoredClass.objects.filter(assignments__trial_of__original__school_class=real)
-        test_class = others.first() or StoredClass.objects.create(owner=real.owner, name=f"{real.name[:180]} (test students)")
+        test_class = others.first() or StoredClass.objects.create(
+            owner=real.owner, name=f"{real.name[:180]} (test students)"
+        )
     copy = enrolment.copy(assignment, test_class)
     trial, is_new = Trial.objects.get_or_create(original=assignment, defaults={"copy": copy})
     if not is_new:

@@ -64,7 +64,9 @@ def register(request: HttpRequest, token: str) -> HttpResponse:
     if link and request.method != "POST":
         return page(request, "lti-register", host=urlsplit(str(configuration_url)).hostname, error="", done=False)
     if link is None or not links.delete()[0]:
-        text = "It has been used, or is over a week old. The site's first teacher can make another under Connect an LMS."
+        text = (
+            "It has been used, or is over a week old. The site's first teacher can make another under Connect an LMS."
+        )
         return notice(request, "This registration link no longer works", text, 404)
     host = urlsplit(str(configuration_url)).hostname
     try:

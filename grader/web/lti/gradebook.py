@@ -48,9 +48,14 @@ def _call(platform: Platform, scope: str, url: str, media: str, body: dict[str, 
     expires, token = _access_tokens.get(name, (0, ""))
     if not token or time.monotonic() > expires:
         _, token = _access_tokens[name] = _granted(platform, scope)
-    headers = {"Authorization": f"Bearer {token}", "Content-Type" if body else "Accept": f"application/vnd.ims.lis.{media}+json"}
+    headers = {
+        "Authorization": f"Bearer {token}",
+        "Content-Type" if body else "Accept": f"application/vnd.ims.lis.{media}+json",
+    }
     try:
-        return calls.request("POST" if body else "GET", url, headers=headers, content=json.dumps(body) if body else None)
+        return calls.request(
+            "POST" if body else "GET", url, headers=headers, content=json.dumps(body) if body else None
+        )
     except LmsError as error:
         if error.status == httpx.codes.UNAUTHORIZED:
             _access_tokens.pop(name, None)
@@ -78,7 +83,11 @@ def _column(passback: Passback, points: float) -> str:
     with _finding:
         column = _listed_column(passback)
         if column is None and passback.lookup_scope == COLUMN_SCOPE:
-            new = {"scoreMaximum": points, "label": passback.paper.assignment.title, "resourceLinkId": passback.resource_link}
+            new = {
+                "scoreMaximum": points,
+                "label": passback.paper.assignment.title,
+                "resourceLinkId": passback.resource_link,
+            }
             column = calls.json_of(_call(passback.platform, COLUMN_SCOPE, passback.line_item, "v2.lineitem", new), dict)
     if not (found := column_url((column or {}).get("id"))):
         raise LmsError(

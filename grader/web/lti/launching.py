@@ -1,17 +1,13 @@
 """The login and launch that an LMS drives. No step depends on a cookie."""
 
-import hashlib
 import json
 from datetime import timedelta
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
-from django.core import signing
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
-from django.db.models import Q
-from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST

@@ -1,6 +1,7 @@
 """Who an LMS user is in a class: found at their first launch, and corrected by the teacher."""
 
 import hashlib
+from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
@@ -15,7 +16,6 @@ from grader.web.lti import courses
 from grader.web.lti.claims import Visit
 from grader.web.lti.models import Learner, LinkedTeacher, Passback, Placement, Platform
 from grader.web.models import StoredAssignment, StoredClass, StoredPaper
-
 
 _NO_RETRY = "This is a second try for some students, and none has been set for you."
 
@@ -33,7 +33,9 @@ def learners_of(school_class: StoredClass) -> QuerySet[Learner]:
     """A site from release 0.1.0 knows its LMS users only by the papers that they opened."""
     opened = Passback.objects.filter(paper__assignment__school_class=school_class, course=None)
     known = set(school_class.learners.values_list("platform", "subject"))
-    for platform, subject, member in opened.exclude(paper__member="").values_list("platform", "subject", "paper__member"):
+    for platform, subject, member in opened.exclude(paper__member="").values_list(
+        "platform", "subject", "paper__member"
+    ):
         if (platform, subject) not in known:
             school_class.learners.get_or_create(platform_id=platform, subject=subject, defaults={"member": member})
     return school_class.learners.all()
@@ -44,7 +46,9 @@ def _own_entry(learner: Learner, listed: ClassList, identifiers: tuple[str, ...]
     key = own_key(learner)
     if key in listed.present:
         return ListChange(())
-    return listed.restoring(key) if key in listed.removed else listed.adding(Student(key, learner.name, "", identifiers))
+    return (
+        listed.restoring(key) if key in listed.removed else listed.adding(Student(key, learner.name, "", identifiers))
+    )
 
 
 def _admitted(platform: Platform, visit: Visit, assignment: StoredAssignment) -> Learner:
@@ -99,11 +103,11 @@ def paper_for(placement: Placement, visit: Visit) -> StoredPaper:
 @transaction.atomic
 def _send_scores_to(paper: StoredPaper, placement: Placement, visit: Visit) -> None:
     course, column = placement.course, visit.column
-    own = {"platform": course.platform, "subject": visit.subject}
+    own: dict[str, Any] = {"platform": course.platform, "subject": visit.subject}
     if visit.line_item:  # the LMS now names the column that had to be looked up
         paper.passbacks.filter(**own, course=course, resource_link=visit.resource_link).delete()
     defaults = {"course": course, "lookup_scope": column.pop("lookup_scope")}
-    passback, is_new = paper.passbacks.update_or_create(**own, **column, defaults=defaults)
+    passback, is_new = paper.passbacks.update_or_create(**own | column, defaults=defaults)
     if is_new:
         store.queue_scores(Passback.objects.filter(pk=passback.pk))
 

@@ -1,21 +1,17 @@
 """Sends scores to the LMS from a queue in the database, so that none is lost to an outage or a restart."""
 
-import json
 import logging
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from datetime import datetime, timedelta
+from datetime import timedelta
 from itertools import count
-from urllib.parse import urlsplit
 
-import httpx
 from django.contrib.sessions.models import Session
 from django.db import close_old_connections, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from grader.web import store
 from grader.web.lti import calls, gradebook
 from grader.web.lti.models import Launch, Passback, RegistrationLink
 from grader.web.models import Guess, StoredPaper

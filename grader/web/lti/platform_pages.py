@@ -3,11 +3,9 @@
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
-from django.urls import reverse
 
 from grader.web.accounts import require_administrator
 from grader.web.actions import action
-from grader.web.jobs import Outcome
 from grader.web.lti import configuration, dynamic
 from grader.web.lti.models import Platform, RegistrationLink
 from grader.web.lti.registration import PlatformForm

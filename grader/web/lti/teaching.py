@@ -77,7 +77,9 @@ class _Teacher:
         elif form.is_valid() and self._visit.may_teach:
             courses.copy_afresh(course, original.school_class, user_id, form.cleaned_data["name"])
         else:
-            return self._page("lti-copied", original=original, form=form, may_share=bool(own), may_copy=self._visit.may_teach)
+            return self._page(
+                "lti-copied", original=original, form=form, may_share=bool(own), may_copy=self._visit.may_teach
+            )
         return self._activity(placed.get(course=course), user_id)
 
     def _choosing(self, user_id: int) -> HttpResponse:

@@ -4,9 +4,7 @@ import secrets
 import time
 from functools import cache
 from typing import Any
-from urllib.parse import urlsplit
 
-import httpx
 from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 from joserfc import jwt
@@ -46,7 +44,9 @@ def own_key() -> RSAKey:
 def signed(claims: dict[str, Any]) -> str:
     now, key = int(time.time()), own_key()
     return jwt.encode(
-        {"alg": "RS256", "kid": key.kid}, {"iat": now - _BACKDATED, "exp": now + 300, "jti": secrets.token_hex(16), **claims}, key
+        {"alg": "RS256", "kid": key.kid},
+        {"iat": now - _BACKDATED, "exp": now + 300, "jti": secrets.token_hex(16), **claims},
+        key,
     )
 
 
