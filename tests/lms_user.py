@@ -10,7 +10,7 @@ from running_site import PASSWORD
 
 def post(url, **data):
     """As a browser that keeps no cookie at all."""
-    return httpx.post(url, data=data, trust_env=False)
+    return httpx.post(url, data=data, timeout=60, trust_env=False)
 
 
 def field(page, name):

@@ -2,6 +2,7 @@
 
 import html
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from lms_user import launched, paper_of, placed, press
@@ -67,6 +68,22 @@ def test_a_link_with_no_stored_course_serves_its_own_and_no_copy(site, teacher, 
         assert launched(site, platform, "u1", link=link, course="spring").status_code == 403
     assert launched(site, platform, "u2", link=link).status_code == 302
     assert launched(site, platform, "u2", link=link, course="spring").status_code == 403
+
+
+def test_a_wrong_guess_at_a_links_course_can_be_taken_back(site, teacher, platform):
+    _, link = placed(site, teacher, platform, course=None)
+    paper_of(site, platform, "u1", link, course="spring")
+    teacher.send(teacher.browser.get(teacher.school_class + "lms/"), containing="Disconnect")
+    statuses = [launched(site, platform, "u1", link=link, course=one).status_code for one in ("spring", "autumn")]
+    assert statuses == [403, 302]
+
+
+def test_a_class_that_arrives_at_once_gets_one_paper_each(site, teacher, platform):
+    assignment, link = placed(site, teacher, platform)
+    with ThreadPoolExecutor(4) as browsers:
+        papers = list(browsers.map(lambda n: paper_of(site, platform, f"u{n // 2}", link), range(12)))
+    assert papers[::2] == papers[1::2] and len(set(papers)) == 6
+    assert len(teacher.scores(assignment)) == 8
 
 
 def test_an_assistant_joins_from_the_classs_own_course_only(site, teacher, platform):

@@ -42,9 +42,10 @@ class MatchForm(forms.Form):
     keep = forms.ChoiceField(
         label="Papers to keep",
         required=False,
-        help_text="The two have different numbers. The other papers leave the class, and come back if you undo this.",
+        help_text="The two have different numbers. The other papers stop counting in every assignment, until you undo "
+        "this. If you keep the LMS user's, do not upload answers to sheets that were printed for the listed student.",
         choices=[
-            ("", "Those on the list, unless the LMS user has marks"),
+            ("", "Ask if there are marks"),
             ("list", "Those of the student on the list"),
             ("lms", "Those of the LMS user"),
         ],

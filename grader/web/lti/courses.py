@@ -3,7 +3,7 @@
 from urllib.parse import urlsplit
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from grader.web import enrolment, store
 from grader.web.lti.claims import Visit
@@ -52,7 +52,7 @@ def placement_for(platform: Platform, visit: Visit) -> Placement | None:
     if not placed.exists():
         raise Refused("this activity has no assignment chosen, or its assignment was deleted")
     unknown = placed.filter(course__context="").first()
-    if unknown is None:
+    if unknown is None or course.was_disconnected:
         return None
     with transaction.atomic():
         store.lock(unknown.assignment.school_class_id)
@@ -120,6 +120,9 @@ def can_disconnect(course: Course, school_class: StoredClass) -> bool:
 
 @transaction.atomic
 def disconnect(course: Course, school_class: StoredClass) -> None:
-    Passback.objects.filter(course=course, paper__assignment__school_class=school_class).delete()
+    passbacks = Passback.objects.filter(platform=course.platform, paper__assignment__school_class=school_class)
+    columns = set(passbacks.filter(course=course).values_list("line_item", flat=True)) - {""}
+    passbacks.filter(Q(course=course) | Q(line_item__in=columns)).delete()
+    Course.objects.filter(pk=course.pk).update(was_disconnected=True)
     course.placements.filter(assignment__school_class=school_class).delete()
     Course.objects.filter(pk=course.pk, fresh_class=school_class).update(fresh_class=None)

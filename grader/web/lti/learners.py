@@ -125,7 +125,10 @@ def _move(learner: Learner, member: str, replaced: str = "") -> None:
     papers = {assignment: _paper(assignment, member) for assignment in assignments}
     with transaction.atomic():
         for assignment, paper in papers.items():
-            opened.filter(paper__assignment=assignment).update(paper=paper)
+            if paper:
+                opened.filter(paper__assignment=assignment).update(paper=paper)
+            else:  # not everyone has a retry paper
+                opened.filter(paper__assignment=assignment).delete()
         store.queue_scores(opened)
         Learner.objects.filter(pk=learner.pk).update(member=member, replaced=replaced)
 

@@ -62,6 +62,7 @@ class Course(models.Model):
     context = models.CharField(max_length=255, blank=True)
     title = models.CharField(max_length=200, blank=True)
     fresh_class = models.ForeignKey(StoredClass, models.SET_NULL, null=True)  # made for it, as a copied course
+    was_disconnected = models.BooleanField(default=False)  # so it is never again taken for a link's own course
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=("platform", "context"), name="one_course"),)

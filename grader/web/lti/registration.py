@@ -25,6 +25,8 @@ def _usual_urls(issuer: str) -> list[str]:
     """Those of hosted Canvas; or Moodle's, if the issuer is called Moodle or has keys where Moodle keeps them."""
     if issuer.rstrip("/") in CANVAS_HOSTS:
         return [CANVAS_HOSTS[issuer.rstrip("/")] + path for path in _CANVAS_PATHS]
+    if not is_safe_url(issuer):
+        raise LmsError("It does not start with https://")
     urls = [issuer.rstrip("/") + path for path in _MOODLE_PATHS]
     if "moodle" not in issuer.casefold():
         tokens.key_set(urls[-1])
@@ -62,11 +64,6 @@ class PlatformForm(forms.Form):
         initial = {name: getattr(platform, name) for name in self.base_fields} if platform else {}
         super().__init__(data, initial=initial | {"deployments": " ".join(initial.get("deployments", ()))})
         self._platform = platform
-
-    def clean_issuer(self) -> str:
-        if not is_safe_url(issuer := self.cleaned_data["issuer"]):
-            raise forms.ValidationError("This must be an address that starts with https://")
-        return str(issuer)
 
     def clean_deployments(self) -> list[str]:
         return list(dict.fromkeys(self.cleaned_data["deployments"].replace(",", " ").split()))

@@ -27,6 +27,7 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("context", models.CharField(blank=True, max_length=255)),
                 ("title", models.CharField(blank=True, max_length=200)),
+                ("was_disconnected", models.BooleanField(default=False)),
             ],
         ),
         migrations.CreateModel(
