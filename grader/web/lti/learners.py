@@ -1,7 +1,6 @@
 """Who an LMS user is in a class: found at their first launch, and corrected by the teacher."""
 
 import hashlib
-from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
@@ -103,11 +102,11 @@ def paper_for(placement: Placement, visit: Visit) -> StoredPaper:
 @transaction.atomic
 def _send_scores_to(paper: StoredPaper, placement: Placement, visit: Visit) -> None:
     course, column = placement.course, visit.column
-    own: dict[str, Any] = {"platform": course.platform, "subject": visit.subject}
+    own = {"platform": course.platform, "subject": visit.subject}
     if visit.line_item:  # the LMS now names the column that had to be looked up
         paper.passbacks.filter(**own, course=course, resource_link=visit.resource_link).delete()
     defaults = {"course": course, "lookup_scope": column.pop("lookup_scope")}
-    passback, is_new = paper.passbacks.update_or_create(**own | column, defaults=defaults)
+    passback, is_new = paper.passbacks.update_or_create(defaults, None, **own, **column)
     if is_new:
         store.queue_scores(Passback.objects.filter(pk=passback.pk))
 
