@@ -2,12 +2,11 @@
 
 from urllib.parse import urlencode
 
+from browsing import inspect
 from lms_user import paper_of, placed
 from playwright.sync_api import expect
 from running_site import PASSWORD, submit
 from strict_platform import SCORE_SCOPE, Platform
-
-from .test_browser import inspect, page  # noqa: F401
 
 
 def sign_in(tab, site, teacher):
@@ -18,7 +17,7 @@ def sign_in(tab, site, teacher):
     tab.wait_for_url("**/teacher/")
 
 
-def test_registering_and_editing(site, teacher, page):  # noqa: F811
+def test_registering_and_editing(site, teacher, page):
     lms = Platform(site.address)
     sign_in(page, site, teacher)
     page.get_by_role("link", name="Connect an LMS").click()
@@ -48,7 +47,7 @@ def test_registering_and_editing(site, teacher, page):  # noqa: F811
     lms.server.shutdown()
 
 
-def test_a_copied_course_and_a_match(site, teacher, platform, page):  # noqa: F811
+def test_a_copied_course_and_a_match(site, teacher, platform, page):
     _, link = placed(site, teacher, platform)
     submit(paper_of(site, platform, "u1", link, grades={"lineitem": None, "scope": [SCORE_SCOPE]}), a="0.61")
     page.goto(platform.login_url("teacher", role="Instructor", link=link, course="spring"))
