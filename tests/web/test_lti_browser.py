@@ -2,24 +2,18 @@
 
 from urllib.parse import urlencode
 
-from browsing import inspect
+from browsing import inspect, sign_in
 from lms_user import paper_of, placed
 from playwright.sync_api import expect
-from running_site import PASSWORD, submit
+from running_site import submit
 from strict_platform import SCORE_SCOPE, Platform
-
-
-def sign_in(tab, site, teacher):
-    tab.goto(f"{site.address}/teacher/sign-in")
-    tab.get_by_label("Username").fill(teacher.username)
-    tab.get_by_label("Password").fill(PASSWORD)
-    tab.keyboard.press("Enter")
-    tab.wait_for_url("**/teacher/")
 
 
 def test_registering_and_editing(site, teacher, page):
     lms = Platform(site.address)
-    sign_in(page, site, teacher)
+    page.goto(f"{site.address}/teacher/")
+    sign_in(page, teacher)
+    page.wait_for_url(f"{site.address}/teacher/")
     page.get_by_role("link", name="Connect an LMS").click()
     page.get_by_label("Issuer").fill(f"{lms.address}/learn")
     page.get_by_label("Client ID", exact=True).fill("typed")
@@ -60,7 +54,9 @@ def test_a_copied_course_and_a_match(site, teacher, platform, page):
     expect(page.get_by_role("group").first).to_contain_text("Statistics, spring")
     inspect(page, "lti-choose")
 
-    sign_in(page, site, teacher)
+    page.goto(f"{site.address}/teacher/")
+    sign_in(page, teacher)
+    page.wait_for_url(f"{site.address}/teacher/")
     page.goto(f"{site.address}{teacher.school_class}lms/")
     page.get_by_label("LMS user").select_option(label="User u1")
     page.get_by_label("is this student").select_option("s2")

@@ -106,7 +106,7 @@ def _send_scores_to(paper: StoredPaper, placement: Placement, visit: Visit) -> N
     if visit.line_item:  # the LMS now names the column that had to be looked up
         paper.passbacks.filter(**own, course=course, resource_link=visit.resource_link).delete()
     defaults = {"course": course, "lookup_scope": column.pop("lookup_scope")}
-    passback, is_new = paper.passbacks.update_or_create(defaults, None, **own, **column)
+    passback, is_new = Passback.objects.update_or_create(defaults, None, paper=paper, **own, **column)
     if is_new:
         store.queue_scores(Passback.objects.filter(pk=passback.pk))
 
