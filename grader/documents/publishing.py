@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 from grader.classroom.assignment import Assignment, Paper
 from grader.documents.answer_sheet import answer_tables
 from grader.documents.rendering import Renderer
-from grader.documents.views import Link, PaperView, Viewer
+from grader.documents.views import Link, PaperView, Shown, Viewer
 from grader.errors import unknown
 from grader.grading.analysis import analyse
 from grader.grading.record import ClassMarks
@@ -69,7 +69,7 @@ class Publisher:
         papers = self._assignment.papers
         return self._handouts("worksheet", papers, papers, view, formats, STUDENTS, "print")
 
-    def feedback(self, marks: ClassMarks, formats: Collection[str], solutions: bool) -> Iterator[File]:
+    def feedback(self, marks: ClassMarks, formats: Collection[str], solutions: Shown) -> Iterator[File]:
         present = marks.present
         papers = [student.paper for student in present]
         return self._handouts(

@@ -13,7 +13,8 @@ from grader.grading.tally import Stage
 from grader.web import enrolment, forms, review, store
 from grader.web.actions import action
 from grader.web.jobs import Outcome, Question, outcome_of
-from grader.web.models import Passback, StoredAssignment
+from grader.web.lti.class_page import unsent
+from grader.web.models import StoredAssignment
 from grader.web.pages import page, site_address
 from grader.web.settings import LOOPBACK
 from grader.web.teacher import Sent, own_assignment, own_class
@@ -52,7 +53,7 @@ def assignment(request: HttpRequest, assignment_id: int) -> HttpResponse:
         groups=dict(zip(_GROUPS, counts.values(), strict=True)),
         papers=Paginator(listed, _ON_A_PAGE).get_page(request.GET.get("page")),
         parts=store.parts_of(own),
-        unsent=Passback.objects.filter(paper__assignment=own, failures__gt=0).select_related("paper")[:10],
+        unsent=unsent(own.school_class, own),
         upgraded=_upgraded(own),
         failure=_why_behind(own),
         is_private=urlsplit(site_address(request)).hostname in LOOPBACK,

@@ -24,6 +24,7 @@ from grader.web.actions import action, hand_on
 from grader.web.answer_pages import history_page
 from grader.web.imports import checked_assignment
 from grader.web.jobs import Outcome, Question
+from grader.web.lti.class_page import unsent
 from grader.web.models import StoredClass
 from grader.web.pages import page, sentence
 from grader.web.teacher import Sent, own_class
@@ -61,6 +62,7 @@ def school_class(request: HttpRequest, class_id: int) -> HttpResponse:
         "class",
         school_class=own,
         listed=listed,
+        unsent=unsent(own),
         students=Paginator(list(listed.present.items()), _ON_A_PAGE).get_page(request.GET.get("page")),
         assignments=own.assignments.only("title", "school_class").annotate(**counts).order_by("-pk"),
         student=forms.StudentForm(),

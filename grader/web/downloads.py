@@ -13,10 +13,13 @@ from grader.errors import InputError
 from grader.grading import summaries
 from grader.grading.record import Record
 from grader.grading.scoring import to_mark_csv
+from grader.grading.standing import StudentMarks
 from grader.lms import packages
 from grader.lms.archive import zipped
 from grader.lms.gradebooks import fill_gradebook
+from grader.problems.problem import Problem
 from grader.setting.spec import read_spec
+from grader.studying.attempts import is_finished
 from grader.tables.writing import csv_bytes
 from grader.web import enrolment, store
 from grader.web.actions import action
@@ -63,7 +66,11 @@ def _printed(sent: Sent, name: str, stored: StoredAssignment, record: Record) ->
     if name == "key":
         return _one(name, api.render(assignment, name, ["pdf"], progress=progress))
     if name == "feedback":
-        solutions = stored.shows_solution(is_finished=False)
+
+        def solutions(student: StudentMarks, problem: Problem) -> bool:
+            used = record.inbox.standing(student.paper.key).attempts.get(problem.number, 0)
+            return stored.shows_solution(is_finished(stored.attempt_rules, problem, student, used))
+
         files = api.render(assignment, name, ["pdf"], marks=record.marks, solutions=solutions, progress=progress)
         return _one(name, (file for file in files if "/" not in file.name))
     links, formats = _links(stored, assignment, sent.job.address), ["html", "pdf"] if name == "sheets" else ["pdf"]

@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from grader.classroom.students import Student
 from grader.storing.codec import decode
+from grader.studying.attempts import Release, Rules
 from grader.web.builder import models as builder_models  # noqa: F401  (so that Django finds them)
 
 CODE_LETTERS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # none that is easily misread
@@ -96,10 +97,12 @@ class StoredAssignment(models.Model):
     def is_closed(self) -> bool:
         return self.is_overdue or self.solutions == self.Solutions.NOW
 
+    @property
+    def attempt_rules(self) -> Rules:
+        return Rules(self.attempts, Release(self.solutions), self.is_closed)
+
     def shows_solution(self, is_finished: bool) -> bool:
-        if self.solutions == self.Solutions.NEVER:
-            return False
-        return self.is_closed or (is_finished and self.solutions == self.Solutions.FINISHED)
+        return self.attempt_rules.shows_solution(is_finished)
 
 
 class StoredPaper(models.Model):
@@ -185,58 +188,4 @@ class JobFile(models.Model):
     content = models.BinaryField()
 
 
-class Platform(models.Model):
-    """A registered LMS. Hosted schools share an issuer, so the client id is part of its identity."""
-
-    issuer = models.CharField(max_length=255)
-    client_id = models.CharField(max_length=255)
-    deployments = models.JSONField(default=list)
-    login_url = models.CharField(max_length=500)
-    token_url = models.CharField(max_length=500)
-    keys_url = models.CharField(max_length=500)
-    audience = models.CharField(max_length=500, blank=True)
-    assignments = models.ManyToManyField(StoredAssignment, related_name="platforms")  # those placed in it
-
-    class Meta:
-        constraints = (models.UniqueConstraint(fields=("issuer", "client_id"), name="one_registration"),)
-
-
-class Launch(models.Model):
-    """An LTI login that has begun. Its nonce, and later its ticket, can each be used once."""
-
-    platform = models.ForeignKey(Platform, models.CASCADE)
-    state = models.CharField(max_length=32, unique=True, default=new_token)
-    nonce = models.CharField(max_length=32, default=new_token)
-    storage_frame = models.CharField(max_length=200, blank=True)
-    ticket = models.CharField(max_length=32, blank=True, db_index=True)
-    claims = models.TextField(default="")
-    created = models.DateTimeField(default=timezone.now, db_index=True)
-
-
-class LinkedTeacher(models.Model):
-    platform = models.ForeignKey(Platform, models.CASCADE)
-    subject = models.CharField(max_length=255)
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE)
-
-    class Meta:
-        constraints = (models.UniqueConstraint(fields=("platform", "subject"), name="one_account_a_teacher"),)
-
-
-class Passback(models.Model):
-    """An LMS user's hold on a paper, and the outbox for their score in one gradebook column."""
-
-    platform = models.ForeignKey(Platform, models.CASCADE)
-    subject = models.CharField(max_length=255)
-    paper = models.ForeignKey(StoredPaper, models.CASCADE, related_name="passbacks")
-    line_item = models.CharField(max_length=1000, blank=True)
-    sent_score = models.FloatField(null=True)
-    sent_awaiting = models.BooleanField(default=False)
-    last_stamp = models.DateTimeField(null=True)
-    next_try = models.DateTimeField(null=True, db_index=True)  # empty when there is nothing to send
-    failures = models.PositiveIntegerField(default=0)
-    error = models.TextField(blank=True)
-
-    class Meta:
-        constraints = (
-            models.UniqueConstraint(fields=("platform", "subject", "paper", "line_item"), name="one_passback"),
-        )
+from grader.web.lti.models import Passback as Passback  # noqa: E402  # Django finds the LTI models through this

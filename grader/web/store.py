@@ -30,9 +30,7 @@ from grader.grading.record import Record, answers_to_review
 from grader.grading.standing import Standing, StudentMarks, mark_change, mark_standing
 from grader.grading.tally import Tally, tally_of
 from grader.marking.policy import AWAITING, RULES
-from grader.maths import exact
 from grader.problems.bank import Bank
-from grader.problems.problem import fingerprint_of
 from grader.progress import Progress, quietly
 from grader.storing import formats
 from grader.storing.codec import decode, encode
@@ -70,20 +68,6 @@ def marks_of(stored: StoredPaper, assignment: Assignment, paper: Paper) -> Stude
 
 def present_papers(stored: StoredAssignment) -> QuerySet[StoredPaper]:
     return stored.papers.filter(is_present=True).defer("content", "fingerprints", "standing", "tally").order_by("pk")
-
-
-def is_set_now(points: Sequence[tuple[str, str]]) -> bool:
-    """Whether a paper that can still be answered has this table, as it is or in order of x."""
-    tables = (points, sorted(points, key=lambda point: exact.parse(point[0])))
-    wanted = {fingerprint_of(dict(zip("xy", zip(*table, strict=True), strict=True))) for table in tables}
-    is_closed = Q(assignment__due__lt=timezone.now()) | Q(assignment__solutions=StoredAssignment.Solutions.NOW)
-    papers = StoredPaper.objects.exclude(is_closed).values_list("fingerprints", flat=True)
-    return any(
-        f"|{table}|" in f"|{line}|"
-        for table in wanted
-        for lines in papers.filter(fingerprints__contains=table)[:50]
-        for line in lines.split("\n")
-    )
 
 
 def history_of(events: QuerySet[StoredEvent]) -> History:

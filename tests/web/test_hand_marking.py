@@ -2,9 +2,8 @@
 
 import re
 
+from lms_user import paper_of, placed
 from running_site import eventually, submit, text_of
-
-from .test_lti import paper_of, placed
 
 SPEC = """[[problems]]
 kind = "line"

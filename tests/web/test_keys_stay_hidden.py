@@ -2,6 +2,7 @@ import logging
 import re
 from pathlib import Path
 
+import pypdfium2
 from running_site import SPEC, submit
 from support import run, spec_text
 
@@ -53,3 +54,10 @@ def test_no_personal_link_reaches_the_log():
     record = logging.makeLogRecord({"msg": "Internal Server Error: %s", "args": ("/p/aB3-x_9",)})
     assert all(keep(record) for keep in LOGGING["handlers"]["console"]["filters"])
     assert record.getMessage() == "Internal Server Error: /p/…"
+
+
+def test_downloaded_feedback_has_just_the_solutions_that_the_page_shows(teacher):
+    assignment = teacher.assign(attempts=1, solutions="finished")
+    submit(link_of(teacher, assignment), a="5")
+    pages = pypdfium2.PdfDocument(teacher.download(assignment, "feedback").content)
+    assert "".join(page.get_textpage().get_text_range() for page in pages).count("Worked solution") == 1
