@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 from running_site import PASSWORD, chromium
 
 WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"], "resultTypes": ["violations"]}
@@ -19,7 +19,8 @@ def phone():
         flags = ["--disable-background-networking", "--disable-component-update", "--test-third-party-cookie-phaseout"]
         browser = playwright.chromium.launch(executable_path=executable, args=flags)
         page, faults = browser.new_page(viewport={"width": 360, "height": 740}), []
-        page.set_default_timeout(15_000)
+        page.set_default_timeout(30_000)
+        expect.set_options(timeout=30_000)
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
         page.on(

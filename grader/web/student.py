@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from grader.studying.answering import live_reading
-from grader.studying.attempts import Release, Rules
+from grader.studying.attempts import Rules
 from grader.studying.desk import Desk
 from grader.web import enrolment, store, throttle
 from grader.web.models import StoredAssignment, StoredPaper
@@ -47,7 +47,7 @@ def _rules(stored: StoredAssignment) -> Rules:
     # With no time zone set, the earliest time on Earth: no row of a form is then taken as older by mistake.
     local = now - timedelta(hours=12) if stored.time_zone == "UTC" else now.astimezone(zone)
     clock = local.replace(tzinfo=None).isoformat(timespec="seconds")
-    return Rules(stored.attempts, Release(stored.solutions), stored.is_closed, due, clock)
+    return stored.attempt_rules._replace(due=due, clock=clock)
 
 
 @cookieless

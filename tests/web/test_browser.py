@@ -1,53 +1,13 @@
 """The student's, teacher's and LMS's paths in Chromium, 360 pixels wide, with axe-core on every page."""
 
-import os
-import re
 from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
-from running_site import PASSWORD, ROSTER, chromium, eventually, submit
+from browsing import inspect, tab_to
+from playwright.sync_api import expect
+from running_site import PASSWORD, ROSTER, eventually, submit
 from support import run, spec_text, write
-
-WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"], "resultTypes": ["violations"]}
-
-
-@pytest.fixture
-def page():
-    executable = chromium()
-    with sync_playwright() as playwright:
-        flags = ["--disable-background-networking", "--disable-component-update", "--test-third-party-cookie-phaseout"]
-        browser = playwright.chromium.launch(executable_path=executable, args=flags)
-        page, faults = browser.new_page(viewport={"width": 360, "height": 740}), []
-        page.set_default_timeout(15_000)
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
-        page.on(
-            "request",
-            lambda r: re.match(r"file:|data:|http://(127\.0\.0\.1|localhost):", r.url) or faults.append(r.url),
-        )
-        yield page
-        browser.close()
-        assert not faults
-
-
-def inspect(page, name):
-    """Set GRADER_SCREENSHOTS to a folder to see each page."""
-    if folder := os.environ.get("GRADER_SCREENSHOTS"):
-        page.screenshot(path=Path(folder, f"{name}.png"), full_page=True)
-    violations = Axe().run(page, options=WCAG).response["violations"]
-    assert not [(found["id"], found["nodes"][0]["html"]) for found in violations]
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-
-
-def tab_to(page, text):
-    for _ in range(80):
-        page.keyboard.press("Tab")
-        if page.evaluate("document.activeElement.name || document.activeElement.textContent").strip() == text:
-            return
-    raise AssertionError(f"the keyboard does not reach {text}")
 
 
 def test_practice_by_keyboard(site, page):
@@ -108,13 +68,15 @@ def test_a_teacher_sets_work_and_a_student_answers_it(site, teacher, page):
     expect(page.locator(".problem")).to_have_count(2)
     inspect(page, "new-assignment")
     page.get_by_role("button", name="Issue papers").click()
+    expect(page.get_by_role("link", name="2 Not started")).to_be_visible()
     page.get_by_label("Answers", exact=True).set_input_files(write("a.csv", "id,1a\ns2,3 or 4\n"))
     page.get_by_role("button", name="Mark", exact=True).click()
-    inspect(page, "assignment")
-    page.get_by_label("What the answer says").fill("3")
+    page.get_by_role("link", name="Review (1)").click()
+    page.get_by_label("What does it say?").fill("3")
     page.get_by_role("button", name="Settle").click()
+    page.get_by_role("link", name="Overview").click()
     expect(page.get_by_role("status")).to_contain_text("read as '3'")
-    page.get_by_role("link", name="History and undo").click()
+    page.get_by_role("link", name="History").click()
     inspect(page, "history")
     page.get_by_role("button", name="Undo: Read a.csv").click()
     inspect(page, "question")

@@ -1,14 +1,13 @@
 """The builder in Chromium, and its reading of pasted cells."""
 
-import os
 import re
 import tomllib
 from pathlib import Path
 
+import browsing
 import pytest
-from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
-from running_site import PASSWORD, ROSTER, chromium
+from playwright.sync_api import expect
+from running_site import PASSWORD, ROSTER
 from support import run, write
 
 from grader.errors import InputError
@@ -88,32 +87,20 @@ def test_doubtful_cells_are_refused(text):
 
 
 @pytest.fixture
-def page(site, teacher):
+def page(site, teacher, page):
     """The builder of a new class."""
     teacher.assign(ROSTER)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium(), args=["--disable-background-networking"])
-        page, faults = browser.new_page(viewport={"width": 1366, "height": 800}), []
-        page.set_default_timeout(15_000)
-        expect.set_options(timeout=15_000)
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
-        cookies = teacher.browser.cookies.items()
-        page.context.add_cookies([{"name": name, "value": value, "url": site.address} for name, value in cookies])
-        page.goto(site.address + teacher.school_class + "new")
-        yield page
-        browser.close()
-        assert not faults
+    page.set_viewport_size({"width": 1366, "height": 800})
+    cookies = teacher.browser.cookies.items()
+    page.context.add_cookies([{"name": name, "value": value, "url": site.address} for name, value in cookies])
+    page.goto(site.address + teacher.school_class + "new")
+    return page
 
 
 def inspect(page, name):
     for width in (360, 1366):
         page.set_viewport_size({"width": width, "height": 800})
-        if folder := os.environ.get("GRADER_SCREENSHOTS"):
-            page.screenshot(path=Path(folder, f"builder-{name}-{width}.png"), full_page=True)
-        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    found = Axe().run(page, options={"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"]}).response["violations"]
-    assert not [(one["id"], one["nodes"][0]["html"]) for one in found]
+        browsing.inspect(page, f"builder-{name}-{width}")
 
 
 def press(page, name):

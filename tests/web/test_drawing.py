@@ -1,15 +1,14 @@
 """Drawing a line in Chromium, 360 pixels wide."""
 
 import numpy as np
+from browsing import inspect
 from playwright.sync_api import expect
 from support import spec_text
-
-from tests.web.test_browser import inspect, page  # noqa: F401
 
 POINTS = {"kind": "line", "x": [1, 2, 3, 4, 5], "y": [4, 4, 7, 8, 12], "given": "plot"}  # y = 2x + 1
 
 
-def test_practice_shows_the_squares_of_a_typed_line(site, page):  # noqa: F811
+def test_practice_shows_the_squares_of_a_typed_line(site, page):
     page.goto(f"{site.address}/practice/ticket?kind=line")
     expect(page.locator(".squares b")).to_have_text("–")
     x, y = (np.array(row.locator("td").all_inner_texts(), float) for row in page.locator(".data tr").all())
@@ -22,7 +21,7 @@ def test_practice_shows_the_squares_of_a_typed_line(site, page):  # noqa: F811
     inspect(page, "drawing-practice")
 
 
-def test_a_line_is_drawn_by_mouse_touch_and_keyboard(site, teacher, page):  # noqa: F811
+def test_a_line_is_drawn_by_mouse_touch_and_keyboard(site, teacher, page):
     own = 'parts = [{ name = "why", prompt = "Does a line suit?" }]'
     assignment = teacher.assign(spec=spec_text(POINTS | {"ask": ["drawn_line", "why"]}) + own)
     page.goto(teacher.rows(assignment, "links")["s1"]["link"])

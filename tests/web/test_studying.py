@@ -5,14 +5,12 @@ import re
 from pathlib import Path
 
 import numpy as np
+from browsing import inspect
 from playwright.sync_api import expect
 from running_site import submit
 from support import spec_text
 
 from grader.studying.topics import topics
-from tests.web.test_browser import inspect, page  # noqa: F401
-
-# ruff: noqa: F811
 
 # The text of each datum, formula or plot that is cut off by the screen or by whatever scrolls around it.
 CUT_OFF = """(selector) => [...document.querySelectorAll(selector)].filter((one) => {
