@@ -15,7 +15,7 @@ from grader.web.startup import configure
 
 _POLL_SECONDS = 0.1
 _SWEEP_SECONDS = 3
-_NICENESS = 15
+_NICENESS = 5
 
 
 def work() -> None:

@@ -62,13 +62,13 @@ def test_a_form_with_no_ticket_is_not_kept(site, teacher):
 
 
 def test_a_shared_class_can_be_taught_but_not_deleted(teacher):
-    assignment, other = teacher.assign(), teacher.colleague("assistant")
+    assignment, other = teacher.assign(), teacher.colleague("demonstrator")
     assert "nobody has the username" in teacher.post(teacher.school_class + "share", username="asistant").text.lower()
-    teacher.post(teacher.school_class + "share", username="Assistant")
+    teacher.post(teacher.school_class + "share", username="Demonstrator")
     other.upload(assignment, "id,1a\ns1,0.61\n")
     assert teacher.scores(assignment)["s1"] == "1"
     assert "Only first" in other.post(teacher.school_class + "delete", name="Stats 1").text
-    teacher.post(teacher.school_class + "share", username="assistant", stop="")
+    teacher.post(teacher.school_class + "share", username="demonstrator", stop="")
     assert other.browser.get(assignment).status_code == 404
 
 

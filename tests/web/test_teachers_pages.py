@@ -54,6 +54,7 @@ def test_a_form_outlives_the_sign_in(teacher, page, opened):
     page.context.clear_cookies()
     page.keyboard.press("Enter")
     sign_in(page, teacher)
+    expect(page.get_by_role("heading", name="Send your form now?")).to_be_visible()
     inspect(page, "resend")
     page.get_by_role("button", name="Send it").click()
     expect(page.get_by_text("The rules are saved")).to_be_visible()

@@ -1,0 +1,1 @@
+"""Reads scanned and photographed worksheets. All but `cuttings` needs the extra `scan`."""
