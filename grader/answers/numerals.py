@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from functools import lru_cache
 
 from grader.answers.characters import OVER_A_DIGIT
 from grader.answers.unreadable import MAX_EXPONENT, Unreadable
@@ -39,6 +40,7 @@ def decimal(digits: str) -> Number:
     return Number(value, places)
 
 
+@lru_cache(maxsize=8192)
 def plain_number(text: str) -> Number:
     """A decimal or a fraction that PLAIN_NUMBER matches, with any sign."""
     top, _, bottom = text.partition("/")

@@ -1,16 +1,69 @@
-"""Whether a wrong answer shows which mistake was made, or could be chance."""
+"""Names the mistake that a wrong answer shows, unless the match could be chance."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
+from grader.marking.policy import INCORRECT
+from grader.marking.script import Finding
+from grader.marking.slips import Slip
 from grader.marking.standard import Standard
 from grader.maths import exact
+from grader.maths.calculator import entered, read_off, unit_of
 from grader.maths.exact import Exact
+from grader.maths.formula import Quantity, Stage
 from grader.maths.precision import Number, Precision, is_within_double
+from grader.problems.kind import Choice
 
 _MOST_SHIFTED = 6  # places by which a decimal point is taken to have slipped
 UNITS_PER_RIVAL = 12
 _FAR = Fraction(12, 100)
+
+
+def named_mistake(
+    quantity: Quantity, typed: Number, standard: Standard, right: list[Exact], matches: list[Slip]
+) -> Finding:
+    """The finding for a wrong answer. `right` is the key and what would follow through; `matches` give this answer.
+
+    A mistake in this step explains it best, then a careless sign or point, then an earlier mistake.
+    """
+    is_choice = isinstance(quantity, Choice)
+    telling = (
+        matches
+        if is_choice or not matches
+        else [
+            slip
+            for slip in matches
+            if (
+                slip.origin is quantity and quantity.stage is Stage.KEPT
+            )  # such as n − 2, with no arithmetic to slip in
+            or spells_out(typed, standard, [slip])
+            or all(is_telling(typed, value, standard.precision, slip.rivals) for value in right)
+        ]
+    )
+    if not is_choice and not (telling and telling[0].origin is quantity):
+        for value in right:
+            if careless := careless_slip(typed, value, standard):
+                return Finding(INCORRECT, careless[1], careless[0], slips=tuple(matches))
+    if not matches:
+        return Finding(INCORRECT, typed.value, expected=right)
+    slip = (telling or matches)[0]
+    unrounded = read_off(standard.first_accepted(typed, slip.values) or 0)
+    return Finding(
+        INCORRECT,
+        unrounded,
+        slip.code if telling else None,
+        slips=(slip, *(s for s in matches if s is not slip)),
+    )
+
+
+def spells_out(typed: Number, standard: Standard, slips: Iterable[Slip]) -> bool:
+    """Whether a slip gives the typed number to two more places than were asked for, which chance would not."""
+    if typed.places is None or typed.places < standard.places + 2:
+        return False
+    centre, unit = entered(typed.value), unit_of(typed.places)
+    low, high = centre - unit, centre + unit
+    near = [value for slip in slips for value in slip.values if low <= value <= high]
+    return any(exact.rounded(read_off(value), typed.places) == typed.value for value in near)
 
 
 def is_telling(typed: Number, right: Exact, precision: Precision, rivals: int = 1) -> bool:

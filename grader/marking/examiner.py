@@ -1,12 +1,12 @@
 """Judges one number at a time, in the light of what the student has written so far."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from itertools import islice
 from typing import NamedTuple
 
 from grader.answers import Vocabulary
-from grader.marking.diagnosis import careless_slip, is_telling
+from grader.marking.diagnosis import named_mistake, spells_out
 from grader.marking.habits import UNROUNDED, Habit, coarse_habits, finer_roundings
 from grader.marking.policy import CORRECT, FOLLOW_THROUGH, IMPRECISE, INCORRECT, RIGHT_METHOD, Policy, Status
 from grader.marking.routes import Routes, is_close
@@ -42,9 +42,10 @@ class _Question(NamedTuple):
         self, routes: Routes, habits: Iterable[Habit], status: Status, fits: Callable[[Habit], bool] | None = None
     ) -> Finding | None:
         """A finding with this status, if the typed number is where one of these habits ends, and that one `fits`."""
+        low, high = self.standard.window(self.typed)
         for habit in habits:
-            ends = routes.ends(habit)[self.quantity]
-            end = self.standard.first_accepted(self.typed, ends)
+            ends = [end for end in routes.ends(habit)[self.quantity] if low <= end <= high]
+            end = self.standard.first_accepted(self.typed, ends) if ends else None
             if end is not None and (not fits or fits(habit)):
                 carried = {q: read_off(value) for q, value in routes.carried(habit, self.quantity, end).items()}
                 alike = list(islice(self.standard.accepted(self.typed, ends), 1, _MOST_ALIKE))
@@ -73,10 +74,8 @@ class Examiner:
 
     def standard(self, quantity: Quantity) -> Standard:
         problem, column = self._problem, quantity.predicts
-        key = exact.parse(problem.keys[quantity.name].value)
-        precision = self._policy.precision_for(key)
         is_count = bool(column) and counts_things(column, problem.headings, problem.data, self._vocabulary)
-        return Standard(key, precision, precision.places(key), is_count)
+        return _standard(problem.keys[quantity.name].value, self._policy, is_count)
 
     @property
     def script(self) -> Script:
@@ -96,13 +95,13 @@ class Examiner:
     def judge(self, quantity: Quantity, typed: Number, beside_new_work: bool = False) -> Finding:
         """`beside_new_work`: the same part has another number, which no earlier part asked for."""
         standard = self.standard(quantity)
-        finding = self._finding(_Question(quantity, typed, standard), beside_new_work)
+        finding = self._finding(quantity, typed, standard, beside_new_work)
         self._script.answers.append(Answer(quantity, typed, standard, finding))
         return finding
 
     def try_out(self, quantity: Quantity, typed: Number) -> Finding:
         """Judge a possible reading, without taking it as the student's answer."""
-        return self._finding(_Question(quantity, typed, self.standard(quantity)))
+        return self._finding(quantity, typed, self.standard(quantity))
 
     def accept(self, quantity: Quantity, typed: Number) -> Finding:
         """Record a value that is right for a reason of the caller's own."""
@@ -111,9 +110,8 @@ class Examiner:
         self._script.answers.append(Answer(quantity, typed, standard, finding))
         return finding
 
-    def _finding(self, question: _Question, beside_new_work: bool = False) -> Finding:
+    def _finding(self, quantity: Quantity, typed: Number, standard: Standard, beside_new_work: bool = False) -> Finding:
         """The verdicts are tried in the order of docs/marking.md."""
-        quantity, typed, standard = question
         if standard.accepts(typed, standard.key):
             return Finding(CORRECT, standard.key)
         key, slot = self._problem.keys[quantity.name], standard.slot(typed.value)
@@ -125,7 +123,9 @@ class Examiner:
         )
         is_rough, is_mistaken = key.may_be_rough(slot), key.may_be_mistaken(slot)
         if not (is_in_reach or is_rough or is_mistaken or self._script.bears_on(quantity)):  # most wrong answers
-            return _coarse(question, [standard.key]) or _named(question, [standard.key], [])
+            right = [standard.key]
+            return _coarse(typed, standard, right) or named_mistake(quantity, typed, standard, right, [])
+        question = _Question(quantity, typed, standard)
         with calculating():
             if (
                 is_in_reach
@@ -142,9 +142,9 @@ class Examiner:
             ):
                 return finding
             right = [standard.key, *map(read_off, own.unrounded[quantity])] if own else [standard.key]
-            if finding := _coarse(question, right):
+            if finding := _coarse(typed, standard, right):
                 return finding
-            is_shown = is_mistaken and self._shows_a_slip(question)
+            is_shown = is_mistaken and spells_out(typed, standard, self.slips(quantity))
             if (
                 (own or is_rough)
                 and not is_shown
@@ -182,7 +182,10 @@ class Examiner:
         """No rounding, and then each fine habit that could end at the typed number."""
         yield UNROUNDED
         quantity, typed, standard = question
-        if self._carrying and routes.unrounded[quantity] and not isinstance(quantity, Choice):
+        if not self._carrying or not (centres := routes.unrounded[quantity]) or isinstance(quantity, Choice):
+            return
+        reach, (low, high) = routes.reach(self._carrying)[quantity], standard.window(typed)
+        if reach is None or any(low - reach <= centre <= high + reach for centre in centres):
             yield from routes.fine(self._carrying, quantity, partial(standard.least_gap, typed))
 
     def _rounded_early(self, question: _Question) -> Finding | None:
@@ -207,9 +210,6 @@ class Examiner:
         later = [q for q in _stand_ins(question.quantity) if self._script.typed_for(q.stands_for)]
         wrote = {q: [written(entered(self.standard(named[q.stands_for]).key))] for q in later}
         return question.reached(self._routes(question.quantity, wrote), [UNROUNDED], CORRECT) if later else None
-
-    def _shows_a_slip(self, question: _Question) -> bool:
-        return _has_spare_places(question) and any(_spells_out(question, s) for s in self.slips(question.quantity))
 
     def _rounded_roughly(
         self, question: _Question, behind: list[Answer], own: Routes | None, is_indexed: bool
@@ -308,9 +308,9 @@ class Examiner:
             pins = {q: values[0] for q, values in self._wrote(behind).items() if values}
             answered = frozenset(answer.quantity for answer in script.answers)
             slips += Slips(self._problem.method, self._calculator.pinned(pins), self._carrying).of(quantity, answered)
-        is_matched = slips and standard.first_accepted(typed, (v for slip in slips for v in slip.values)) is not None
-        matches = [s for s in slips if standard.first_accepted(typed, s.values) is not None] if is_matched else []
-        finding = _named(question, right, matches)
+        accepted = list(standard.accepted(typed, [value for slip in slips for value in slip.values]))
+        matches = [slip for slip in slips if any(map(accepted.__contains__, slip.values))] if accepted else []
+        finding = named_mistake(quantity, typed, standard, right, matches)
         return finding if matches else self._unrounded_by_its_pair(question, behind, finding)
 
     def _unrounded_by_its_pair(self, question: _Question, behind: list[Answer], finding: Finding) -> Finding:
@@ -323,52 +323,19 @@ class Examiner:
         return finding if value is None else finding._replace(value=read_off(value))
 
 
+@lru_cache(maxsize=8192)
+def _standard(stored_key: str, policy: Policy, is_count: bool) -> Standard:
+    key = exact.parse(stored_key)
+    return Standard.of(key, policy.precision_for(key), is_count)
+
+
 @cache
 def _stand_ins(quantity: Quantity) -> list[Quantity]:
     return [parent for formula in quantity.formulas for parent in formula.uses if parent.stands_for]
 
 
-def _has_spare_places(question: _Question) -> bool:
-    return question.typed.places is not None and question.typed.places >= question.standard.places + 2
-
-
-def _spells_out(question: _Question, slip: Slip) -> bool:
-    """Whether a mistake gives the typed number to two more places than were asked for, which chance would not."""
-    typed = question.typed
-    values = slip.values if _has_spare_places(question) else ()
-    return any(exact.rounded(read_off(value), typed.places or 0) == typed.value for value in values)
-
-
-def _coarse(question: _Question, right: list[Exact]) -> Finding | None:
+def _coarse(typed: Number, standard: Standard, right: list[Exact]) -> Finding | None:
     for value in right:
-        if question.standard.precision.is_coarse(question.typed, value):
+        if standard.precision.is_coarse(typed, value):
             return Finding(IMPRECISE, value)
     return None
-
-
-def _named(question: _Question, right: list[Exact], matches: list[Slip]) -> Finding:
-    """A mistake in this step explains an answer best, then a careless sign or point, then an earlier mistake."""
-    quantity, typed, standard = question
-    is_choice = isinstance(quantity, Choice)
-    telling = [
-        slip
-        for slip in matches
-        if is_choice
-        or (slip.origin is quantity and quantity.stage is Stage.KEPT)  # such as n − 2, with no arithmetic to slip in
-        or _spells_out(question, slip)
-        or all(is_telling(typed, value, standard.precision, slip.rivals) for value in right)
-    ]
-    if not is_choice and not (telling and telling[0].origin is quantity):
-        for value in right:
-            if careless := careless_slip(typed, value, standard):
-                return Finding(INCORRECT, careless[1], careless[0], slips=tuple(matches))
-    if not matches:
-        return Finding(INCORRECT, typed.value, expected=right)
-    slip = (telling or matches)[0]
-    unrounded = read_off(standard.first_accepted(typed, slip.values) or 0)
-    return Finding(
-        INCORRECT,
-        unrounded,
-        slip.code if telling else None,
-        slips=(slip, *(s for s in matches if s is not slip)),
-    )

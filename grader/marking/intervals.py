@@ -3,7 +3,9 @@
 No rule is restated here. The examiner says where the verdict might change, and is then asked there.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 from grader.answers import Vocabulary
@@ -70,7 +72,8 @@ def intervals(problem: Problem, quantity: Quantity, policy: Policy, vocabulary: 
     points.update(precision.round(standard.key) + exact.shifted(side, -places) for side in (-1, 1))
 
     def banded(value: Exact) -> _Verdict:
-        return next(((band.status, band.mistake) for band in bands if band.low <= value <= band.high), _PLAIN_WRONG)
+        place = bisect_left(bands, value, key=attrgetter("high"))
+        return bands[place][2:] if place < len(bands) and bands[place].low <= value else _PLAIN_WRONG
 
     exceptions = [Interval(p, p, *found) for p in sorted(points) if (found := verdict(p))[0] is not banded(p)[0]]
     return exceptions + bands

@@ -17,7 +17,7 @@ from grader.maths.spans import UnboundedError, covering, span_arithmetic
 _MOST_COMBINATIONS = 400  # of earlier values, in one formula
 _MOST_COLUMNS = 32  # ways in which one column is filled in
 _MOST_FORMS = 16  # in which a value beyond the residuals is carried on
-# The share of the reach that is left with so many more places. Cutting short errs twice as much as rounding.
+# The share of the worst case that is left with so many more places. Cutting short errs twice as much as rounding.
 _FINER = {extra: Decimal(2).scaleb(-extra) for extra in range(1, 10)}
 _CLOSE = Decimal("0.05")
 _SUMS = {"add", "subtract"}
@@ -151,7 +151,7 @@ class Routes:
         self._roughness: dict[Rounding, dict[Stage, int]] = {}
         self._roundings: list[list[Calculated]] = []  # what each rounding made of each stage
         self._groups: dict[int, list[Habit]] = {}
-        self._reach: dict[Quantity, Calculated | None] = {}
+        self._reach: dict[bool, dict[Quantity, Calculated | None]] = {}
         self._strayed: set[Habit] = set()
         self._values: dict[Quantity, list[Value]] = {}  # unrounded
         self.unrounded = self.ends(UNROUNDED)
@@ -192,7 +192,7 @@ class Routes:
 
         `gap` says how far the nearest of some ends would have to move to be of interest.
         """
-        reach, ends = self.reach(precision)[target], list(self.unrounded[target])
+        reach, ends = self.reach(precision, is_worst_case=True)[target], list(self.unrounded[target])
         for extra, group in enumerate(fine_habits(precision)):
             if reach is not None and reach * _FINER.get(extra, 1) <= gap(ends):
                 return
@@ -205,19 +205,19 @@ class Routes:
                 if habit in self._strayed:
                     yield habit.tightened()
 
-    def reach(self, precision: Precision) -> Mapping[Quantity, Calculated | None]:
+    def reach(self, precision: Precision, is_worst_case: bool = False) -> Mapping[Quantity, Calculated | None]:
         """How far, at most, a fine habit can move each target; None if there is no telling.
 
-        It only saves a search, and grants no tolerance.
+        It only saves a search, and grants no tolerance. The worst case ignores which way these numbers happen to round.
         """
-        if not self._reach:
-            self._reach = dict.fromkeys(self._targets)
+        if is_worst_case not in self._reach:
+            self._reach[is_worst_case] = dict.fromkeys(self._targets)
             with suppress(UnboundedError):
-                self._reach.update(self._reaches(precision))
-        return self._reach
+                self._reach[is_worst_case].update(self._reaches(span_arithmetic(precision, is_worst_case)))
+        return self._reach[is_worst_case]
 
-    def _reaches(self, precision: Precision) -> Iterator[tuple[Quantity, Calculated]]:
-        page = _Page(span_arithmetic(precision))
+    def _reaches(self, arithmetic: Arithmetic) -> Iterator[tuple[Quantity, Calculated]]:
+        page = _Page(arithmetic)
         settle = page.arithmetic.settle
         for quantity, stage, formulas, _, is_used, _ in _steps(self._targets, self._pinned, Inside.EVERYTHING):
             values = page.all_values(formulas) if formulas else self._start(quantity)

@@ -47,10 +47,14 @@ class Standard(NamedTuple):
         """A value further than this from the typed number is not accepted."""
         return 1 if self.is_count and not typed.places else unit_of(self.precision.places(typed.value))
 
+    def window(self, typed: Number) -> tuple[Calculated, Calculated]:
+        """The typed number passes for no value outside these two."""
+        centre, leeway = entered(typed.value), self.leeway(typed)
+        return centre - leeway, centre + leeway
+
     def accepted(self, typed: Number, values: Iterable[Calculated]) -> Iterator[Calculated]:
         """Those of these values for which the typed number would pass."""
-        centre, leeway = entered(typed.value), self.leeway(typed)
-        low, high = centre - leeway, centre + leeway
+        low, high = self.window(typed)
         near = once_each([shown(value) for value in values if low <= value <= high])
         return (value for value in near if self.accepts(typed, read_off(value)))
 

@@ -9,9 +9,11 @@ from collections.abc import Callable, Iterable
 from decimal import Decimal
 from functools import cache
 
-from grader.maths.calculator import CALCULATOR, Calculated, Rounding, rounder, size, unit_of
+from grader.maths.calculator import CALCULATOR, Calculated, Rounding, rounder, unit_of
 from grader.maths.formula import Arithmetic, Value
 from grader.maths.precision import Precision
+
+_AT_A_TIE = Decimal("1e-9")  # enough to tip it, since a tie may be rounded either way
 
 
 class UnboundedError(Exception):
@@ -27,8 +29,9 @@ class Span:
         self.low, self.high = low, high
 
     def __add__(self, other: Value) -> Span:
-        low, high = ends(other)
-        return Span(self.low + low, self.high + high)
+        if type(other) is Span:
+            return Span(self.low + other.low, self.high + other.high)
+        return Span(self.low + other, self.high + other)
 
     def __sub__(self, other: Value) -> Span:
         low, high = ends(other)
@@ -38,8 +41,11 @@ class Span:
         return Span(other - self.high, other - self.low)
 
     def __mul__(self, other: Value) -> Span:
-        low, high = ends(other)
-        corners = self.low * low, self.low * high, self.high * low, self.high * high
+        if type(other) is not Span:
+            return (
+                Span(self.low * other, self.high * other) if other >= 0 else Span(self.high * other, self.low * other)
+            )
+        corners = self.low * other.low, self.low * other.high, self.high * other.low, self.high * other.high
         return Span(min(corners), max(corners))
 
     def __neg__(self) -> Span:
@@ -82,27 +88,34 @@ def _at_the_corners(function: Callable[..., Calculated]) -> Callable[..., Value]
     return spanned
 
 
-_quotient = _at_the_corners(CALCULATOR.divide)
-
-
 def _divide(top: Value, bottom: Value) -> Value:
-    if type(bottom) is Span and bottom.low <= 0 <= bottom.high:
+    if type(top) is not Span and type(bottom) is not Span:
+        return CALCULATOR.divide(top, bottom)
+    low, high = ends(bottom)
+    if low <= 0 <= high:
         raise UnboundedError
-    return _quotient(top, bottom)
+    quotient = top * Span(CALCULATOR.divide(1, high), CALCULATOR.divide(1, low))
+    return quotient if top else 0
 
 
 @cache
-def span_arithmetic(precision: Precision) -> Arithmetic:
-    """Its `settle` widens a value to hold any rounding of it, to this precision or finer."""
+def span_arithmetic(precision: Precision, is_worst_case: bool) -> Arithmetic:
+    """Its `settle` widens a value to hold any rounding of it, to this precision or finer, or cut short finer.
+
+    To 2 places, 2.913 becomes 2.910 to 2.914. In the worst case, whatever its digits, it is 2.908 to 2.918.
+    """
     rounded = rounder(Rounding(precision))
+    tenths = cache(lambda power: unit_of(precision.places_at(power) + 1))
 
     def settle(value: Value) -> Value:
         if type(value) is not Span and rounded(value) == value:
             return value
         low, high = ends(value)
-        places = precision.places_at(Decimal(max(size(low), size(high))).adjusted())
-        half_a_unit = 5 * unit_of(places + 1)
-        return Span(low - half_a_unit, high + half_a_unit)
+        tenth = tenths(Decimal(max(-low, high)).adjusted())
+        if is_worst_case:
+            return Span(low - 5 * tenth, high + 5 * tenth)
+        nudge = tenth * _AT_A_TIE
+        return Span(min(low - tenth, rounded(low - nudge)), max(high + tenth, rounded(high + nudge)))
 
     names = ("sqrt", "log", "ln", "exp", "power", "t_tail", "t_critical", "rounded")
     return Arithmetic(_divide, settle=settle, **{name: _at_the_corners(getattr(CALCULATOR, name)) for name in names})

@@ -131,6 +131,6 @@ _remembered = lru_cache(maxsize=4096, typed=True)(_rendered)
 
 def render_wording(source: str, values: Mapping[str, Any]) -> str:
     """A class's papers repeat most of their wording, so the result for plain values is remembered."""
-    used = {name: values[name] for name in _compiled(source)[1] if name in values}
+    used = {name: value for name in _compiled(source)[1] if (value := values.get(name, ...)) is not ...}
     is_plain = all(isinstance(value, str | int | float | None) for value in used.values())
     return (_remembered if is_plain else _rendered)(source, **used)
