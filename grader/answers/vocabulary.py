@@ -106,14 +106,14 @@ class Vocabulary:
         """Whether a column counts whole things. 'Audience (people)' does; 'Loans (thousand books)' does not."""
         name, unit = name_and_unit(heading)
         words = unit or name
+        last_two = keys_of(words[-2:])[-1:] + keys_of(words[-1:])
+        opening = [] if unit else keys_of(name[:2])[1:]  # "number of"
+        if not any(stem in self._counted for key in last_two + opening for stem in self.stems(key)):
+            return False
         senses = [self.phrases.senses.get(token.key, {}) for token in (*name, *unit)]
         if any(role in sense for sense in senses for role in (Role.SCALE, Role.MEAN)):
             return False
-        if any(token.is_numeral or token.key in "/%" or self._is_per(token) for token in words):
-            return False
-        last_two = keys_of(words[-2:])[-1:] + keys_of(words[-1:])
-        opening = [] if unit else keys_of(name[:2])[1:]  # "number of"
-        return any(stem in self._counted for key in last_two + opening for stem in self.stems(key))
+        return not any(token.is_numeral or token.key in "/%" or self._is_per(token) for token in words)
 
     def _is_per(self, token: Token) -> bool:
         return Role.PER in self.phrases.senses.get(token.key, {})

@@ -61,16 +61,19 @@ def read_submissions(upload: Upload, labels: Collection[str], directory: Directo
     def header_score(cells: list[str]) -> int:
         if not upload.columns and not any(map(str.isalpha, "".join(cells))):  # most rows are only numbers
             return 0
-        chosen = named_places(cells, upload.columns)
+        is_long = find(cells, "part") and find(cells, "answer")
+        named = len(named_places(cells, upload.columns).keys() & labels)
+        parts = [
+            cell for cell in cells if _lettered(cell, labels) or label_of(cell, labels) or _numbered(cell, "response")
+        ]
+        if not (is_long or named or parts):
+            return 0
         known = len(Columns(cells, upload.columns).known)
-        if find(cells, "part") and find(cells, "answer"):
+        if is_long:
             return 1000 + known
         # A bare number heads a column only beside a student column; elsewhere it is an answer.
-        parts = len(chosen.keys() & labels) + sum(
-            bool(_lettered(cell, labels) or (known and (label_of(cell, labels) or _numbered(cell, "response"))))
-            for cell in cells
-        )
-        return parts + 100 * bool(known) if parts and len(cells) > 1 else 0
+        count = named + sum(bool(known or _lettered(cell, labels)) for cell in parts)
+        return count + 100 * bool(known) if count and len(cells) > 1 else 0
 
     wanted = (
         f"a column headed id, email or username, and columns headed by part labels such as {min(labels)}. "

@@ -45,10 +45,10 @@ class _Question(NamedTuple):
         low, high = self.standard.window(self.typed)
         for habit in habits:
             ends = [end for end in routes.ends(habit)[self.quantity] if low <= end <= high]
-            end = self.standard.first_accepted(self.typed, ends) if ends else None
-            if end is not None and (not fits or fits(habit)):
+            accepted = self.standard.accepted(self.typed, ends) if ends else iter(())
+            if (end := next(accepted, None)) is not None and (not fits or fits(habit)):
                 carried = {q: read_off(value) for q, value in routes.carried(habit, self.quantity, end).items()}
-                alike = list(islice(self.standard.accepted(self.typed, ends), 1, _MOST_ALIKE))
+                alike = list(islice(accepted, _MOST_ALIKE - 1))
                 return Finding(status, read_off(end), carried=None if habit is UNROUNDED else carried, alike=alike)
         return None
 

@@ -111,7 +111,9 @@ class Precision(NamedTuple):
 
         For 1.925, `2` and `1.9` are, and `1` is not.
         """
-        if typed.places is None or not is_within_double(typed.value, value):
+        if typed.places is None or (typed.places > 0 and not is_rounding(typed.value, value, typed.places - 1)):
+            return False
+        if not is_within_double(typed.value, value):
             return False
         places, first = typed.places, exact.magnitude(value)
         if self.decimals is None and self.figures is not None:  # 1200 may be two figures of 1234

@@ -306,6 +306,7 @@ class Setup(NamedTuple):
     variant: Variant = {}
     spare: Mapping[str, Value] = {}  # more givens, each stated only if a part needs it
     labels: Mapping[str, tuple[str, ...]] = {}  # printed in place of a given's numbers, such as "2019 Q1"
+    story: Story | None = None  # with the ranges of this data, where they are not those that the brief gave
 
 
 Options = Mapping[str, str]  # the spec keys of a kind's own, such as {"coding": "middle"}

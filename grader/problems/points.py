@@ -147,7 +147,7 @@ def draw_heights(
     deviations = [size * step - sum_x for step in steps]
     spread = sum(map(mul, deviations, steps))
     for _ in range(_TRIES):
-        start, end = (low + (high - low) * dice.between(*share) for share in ((0.05, 0.3), (0.6, 0.92)))
+        start, end = low + (high - low) * dice.between(0.05, 0.3), low + (high - low) * dice.between(0.6, 0.92)
         if brief.story.trend == "down" or (brief.story.trend == "either" and dice.fraction() < 0.4):
             start, end = end, start
         if scatter > _WIDEST_SCATTER and not brief.look:

@@ -9,6 +9,7 @@ from typing import Any
 OPEN, CLOSE = "\ufdd0", "\ufdd1"
 
 _MATHS = re.compile(r"`([^`]*)`")
+_ONE_VALUE = re.compile(r"([^{\r]*)\{\{ (\w+) }}([^{\r]*)")  # as in most sentences of feedback
 
 
 @lru_cache(maxsize=2048)
@@ -20,6 +21,8 @@ def fill(source: str, values: Mapping[str, Any]) -> str:
     """Wording with its values put in, by jinja2's sandbox: "{{ points }} points" gives "2 points"."""
     if "{" not in source:
         return _marked(source)
+    if (match := _ONE_VALUE.fullmatch(_marked(source))) and (value := values.get(match[2])) is not None:
+        return f"{match[1]}{value}{match[3]}"
     from grader.problems.sandbox import render_wording  # jinja2 is slow to load, and most marking needs none
 
     return render_wording(_marked(source), values)

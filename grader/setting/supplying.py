@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import lru_cache
 
 from grader.errors import InputError, located
 from grader.maths import exact
@@ -10,15 +11,16 @@ from grader.maths.formula import Value, Working
 from grader.problems import periods
 from grader.problems.dice import Dice
 from grader.problems.kind import Method, Setup, suffix_of
-from grader.problems.stories import Axis, Story
+from grader.problems.stories import Story
 from grader.setting.recipe import Recipe
 
 USUAL = {"confidence": Fraction(95, 100)}
 _FURTHEST = 3  # steps beyond the data, for an extrapolation
 
 
-def _needed(method: Method, recipe: Recipe) -> list[str]:
-    return sorted(frozenset[str]().union(*map(method.givens_for, recipe.ask)))
+@lru_cache(maxsize=1024)
+def _needed(method: Method, ask: tuple[str, ...]) -> list[str]:
+    return sorted(frozenset[str]().union(*map(method.givens_for, ask)))
 
 
 def row_of(data: Mapping[str, Value], at: Exact | None) -> int | None:
@@ -34,7 +36,7 @@ def _places(recipe: Recipe) -> list[str]:
 def _labelled(setup: Setup, recipe: Recipe, data: Mapping[str, Value]) -> Setup:
     """With this data, and with a name for each quarter or month at which the line is read."""
     period = str(setup.variant.get("period", ""))
-    labels = {at: (periods.label(data[at], period),) for at in _places(recipe) if period and at in data}
+    labels = {at: (periods.label(data[at], period),) for at in _places(recipe) if at in data} if period else {}
     return setup._replace(data=data, labels={**setup.labels, **labels})
 
 
@@ -56,7 +58,7 @@ def _completed(setup: Setup, recipe: Recipe, needed: Sequence[str]) -> dict[str,
 
 def _check(data: Mapping[str, Value], recipe: Recipe, method: Method) -> None:
     for name in recipe.ask:
-        if missing := sorted(method.givens_for(name) - data.keys()):
+        if missing := [given for given in _needed(method, (name,)) if given not in data]:
             keys = " and ".join(f"'{key}'" for key in missing)
             why = " The table has no single point at that x." * (missing[0].startswith("observed") and "y" in data)
             raise InputError(f"'{name}' needs {keys}, which this problem does not give.{why}")
@@ -64,7 +66,7 @@ def _check(data: Mapping[str, Value], recipe: Recipe, method: Method) -> None:
 
 def with_needs(setup: Setup, recipe: Recipe, method: Method) -> Setup:
     """For a teacher's own data."""
-    data = _completed(setup, recipe, _needed(method, recipe))
+    data = _completed(setup, recipe, _needed(method, recipe.ask))
     _check(data, recipe, method)
     return _labelled(setup, recipe, data)
 
@@ -82,13 +84,13 @@ def with_drawn_needs(
     setup: Setup, recipe: Recipe, method: Method, story: Story, places: Sequence[str], dice: Dice
 ) -> Setup | None:
     """None if the story cannot bear what was drawn."""
-    needed, basis = _needed(method, recipe), method.basis
+    needed, basis = _needed(method, recipe.ask), method.basis
     if basis is None or ("at" in setup.data and not basis.time):
         if any(recipe.where) or "at" in recipe.stated:
             raise InputError(f"with random data, the kind '{recipe.kind}' chooses 'at' for itself.")
         return with_needs(setup, recipe, method)
     data = _completed(setup, recipe, needed)
-    story = story._replace(x=_decoded(story.x, data, "x"), y=_decoded(story.y, data, "y"))
+    story = setup.story or story
     for place, where in enumerate(places, 1):
         at, observed = (name + suffix_of(place) for name in ("at", "observed"))
         is_asked_for = bool(recipe.where[place - 1])
@@ -118,12 +120,6 @@ def with_drawn_needs(
             return None
     _check(data, recipe, method)
     return _labelled(setup, recipe, data)
-
-
-def _decoded(axis: Axis, data: Mapping[str, Value], letter: str) -> Axis:
-    """Where data comes with an origin and a scale, the story's range is that of the coded values."""
-    origin, scale = data.get(f"{letter}_origin", 0), data.get(f"{letter}_scale", 1)
-    return axis._replace(low=origin + scale * axis.low, high=origin + scale * axis.high, step=scale * axis.step)
 
 
 def _drawn_y(data: Mapping[str, Value], method: Method, story: Story, dice: Dice) -> Exact | None:

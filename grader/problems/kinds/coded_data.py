@@ -6,6 +6,7 @@ from grader.problems.dice import Dice
 from grader.problems.fit import definition, fit_points, line_of, swapped
 from grader.problems.kind import Basis, Brief, Figure, Kind, Method, Mistake, Options, Setup, Style
 from grader.problems.points import draw_points
+from grader.problems.stories import Axis
 
 
 def method(style: Style) -> Method:
@@ -54,7 +55,13 @@ def draw(dice: Dice, brief: Brief) -> Setup | None:
         return None
     x_0, y_0 = 5 * h * dice.integer(2, 8), 10 * k * dice.integer(2, 8)
     x, y = tuple(x_0 + h * u for u in points.x), tuple(y_0 + k * v for v in points.y)
-    return Setup({"x": x, "y": y, "x_origin": x_0, "x_scale": h, "y_origin": y_0, "y_scale": k})
+    story = brief.story._replace(x=_decoded(brief.story.x, x_0, h), y=_decoded(brief.story.y, y_0, k))
+    return Setup({"x": x, "y": y, "x_origin": x_0, "x_scale": h, "y_origin": y_0, "y_scale": k}, story=story)
+
+
+def _decoded(axis: Axis, origin: int, scale: int) -> Axis:
+    """The story's range is that of the coded values."""
+    return axis._replace(low=origin + scale * axis.low, high=origin + scale * axis.high, step=scale * axis.step)
 
 
 KIND = Kind(method, draw, optional=("x_origin", "x_scale", "y_origin", "y_scale"), prepare=prepare)

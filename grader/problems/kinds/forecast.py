@@ -1,6 +1,7 @@
 """A later period's value, from a trend fitted on coded time."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from grader.errors import InputError, located
@@ -14,8 +15,10 @@ from grader.problems.kind import Brief, Figure, Kind, Method, Options, Setup, St
 from grader.problems.points import draw_heights
 
 _UNSHOWN = {"hidden": True, "stage": Stage.KEPT}
+_TIME = column("x")
 
 
+@lru_cache(maxsize=256)
 def _decoding(x: Quantity, coding: str, period: str, origin: str, unit: str) -> tuple[Quantity, Quantity]:
     """The time at which t is 0, and the years in one unit of t."""
     first, last, gap = apply("least", x), apply("greatest", x), abs(item(x, 1) - item(x, 0))
@@ -61,8 +64,8 @@ def method(
 
 def _coded(x: Sequence[Exact], variant: Variant) -> tuple[Exact, ...]:
     keys = (str(variant.get(key, "")) for key in ("origin", "unit"))
-    decoding = _decoding(column("x"), str(variant["coding"]), str(variant.get("period", "year")), *keys)
-    origin, unit = (Working({"x": x})[quantity] for quantity in decoding)
+    decoding = _decoding(_TIME, str(variant["coding"]), str(variant.get("period", "year")), *keys)
+    origin, unit = map(Working({"x": x}).__getitem__, decoding)
     return tuple(exact.ratio(time - origin, unit) for time in x)
 
 
