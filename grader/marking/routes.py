@@ -81,17 +81,12 @@ def _steps(targets: tuple[Quantity, ...], pinned: frozenset[Quantity], inside: I
     for target in targets:
         visit(target)
     used = {parent for own in formulas.values() for formula in own for parent in formula.uses}
-    return [
-        _Step(
-            quantity,
-            quantity.stage,
-            tuple(_rounded_inside(f, inside) for f in own),
-            frozenset(q for f in own for q in f.uses),
-            quantity in used,
-            any(_rounded_inside(f, inside) is not f for f in own),
-        )
-        for quantity, own in formulas.items()
-    ]
+    steps = []
+    for quantity, own in formulas.items():
+        rounded = own if quantity.stage is Stage.KEPT else tuple(_rounded_inside(f, inside) for f in own)
+        uses = frozenset(q for f in own for q in f.uses)
+        steps.append(_Step(quantity, quantity.stage, rounded, uses, quantity in used, rounded != own))
+    return steps
 
 
 class _Page(dict[Quantity, Value]):

@@ -31,6 +31,7 @@ def entered(value: Exact) -> Calculated:
     return value if type(value) is int else _WORKED.divide(*value.as_integer_ratio())
 
 
+@lru_cache(maxsize=4096)
 def read_off(value: Calculated) -> Exact:
     return exact.ratio(*value.as_integer_ratio())
 

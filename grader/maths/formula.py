@@ -358,7 +358,7 @@ def count(rows: Quantity) -> Quantity:
     return step("n", "n", apply("count", rows), stage=Stage.KEPT)
 
 
-def item(rows: Quantity, row: int) -> Formula:
+def item(rows: Formula, row: int) -> Formula:
     return apply("item", rows, row)
 
 

@@ -259,6 +259,11 @@ def fit_points(
     """The line of column y on column x."""
     letters = letters or style.letters._replace(response=y.symbol, variable=x.symbol)
     fit = fit_totals(totals_of(x, y, names), style, letters, suffix, mark, decoding, (x, y), names, is_centred)
+    return with_two_points(fit, x, y)
+
+
+def with_two_points(fit: Fit, x: Formula, y: Formula) -> Fit:
+    """With the mistake of taking the slope through the first and last of these points."""
     two_points = Mistake("two-points", fit.slope, (item(y, -1) - item(y, 0)) / (item(x, -1) - item(x, 0)))
     place = [mistake.code for mistake in fit.mistakes].index("added-slope-term")
     return fit._replace(mistakes=(*fit.mistakes[:place], two_points, *fit.mistakes[place:]))

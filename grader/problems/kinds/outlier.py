@@ -2,9 +2,9 @@
 
 from grader.errors import InputError
 from grader.maths import exact
-from grader.maths.formula import Stage, Value, column, if_less, item, step
+from grader.maths.formula import Stage, Value, apply, column, if_less, item, step
 from grader.problems.dice import Dice
-from grader.problems.fit import Totals, fit_points, fit_totals
+from grader.problems.fit import Totals, fit_points, fit_totals, with_two_points
 from grader.problems.kind import Brief, Figure, Kind, Method, Mistake, Options, Setup, Style, choice, wrong_options
 from grader.problems.points import draw_points
 
@@ -20,6 +20,7 @@ def method(style: Style, row: int) -> Method:
     ]
     totals = Totals(*sums, step("n_without", "n′", every.totals.n - 1, stage=Stage.KEPT))  # type: ignore[call-arg]
     rest = fit_totals(totals, style, suffix="_without", mark="′")
+    rest = with_two_points(rest, apply("without", x, row), apply("without", y, row))
     before, after = abs(every.slope), abs(rest.slope)
     change = choice(
         "change",

@@ -1,0 +1,56 @@
+"""What rounding on the way can reach, and what it cannot."""
+
+from fractions import Fraction
+
+import pytest
+from support import assigned, verdicts
+
+from grader.marking.examiner import carrying
+from grader.marking.habits import fine_habits
+from grader.marking.keys import marked_quantities
+from grader.marking.routes import Routes
+from grader.maths import spans
+from grader.maths.calculator import calculating, calculator_working, entered, read_off
+from grader.maths.precision import Precision
+from grader.problems.kind import Choice
+
+
+@pytest.mark.parametrize("kind", ["line", "forecast", "correlation", "exponential", "coded-data"])
+@pytest.mark.parametrize("precision", ["default", "3sf"])
+def test_no_fine_habit_ends_beyond_the_reach(kind, precision):
+    assignment = assigned({"kind": kind}, students=2, precision=precision, difficulty="hard")
+    for paper in assignment.papers:
+        (problem,) = paper.problems
+        carried = carrying(problem.carry, assignment.policy)
+        marked = marked_quantities(problem.method, tuple(part.quantity for part in problem.parts))
+        with calculating():
+            numbers = tuple(quantity for quantity in marked if not isinstance(quantity, Choice))
+            routes = Routes(calculator_working(problem.working().givens), numbers)
+            for habit in (habit for group in fine_habits(carried)[:3] for habit in group):
+                for quantity, ends in routes.ends(habit).items():
+                    reach, centres = routes.reach(carried)[quantity], routes.unrounded[quantity]
+                    gaps = [min(abs(end - centre) for centre in centres) for end in ends]
+                    assert reach is None or max(gaps, default=0) <= reach + entered(Fraction(1, 10**30))
+
+
+@pytest.mark.parametrize(
+    ("value", "is_worst_case", "low", "high"),
+    [("2.913", False, "2.91", "2.914"), ("2.915", False, "2.91", "2.92"), ("2.913", True, "2.908", "2.918")],
+)
+def test_a_span_holds_each_way_of_rounding_a_value(value, is_worst_case, low, high):
+    with calculating():
+        span = spans.span_arithmetic(Precision(), is_worst_case).settle(entered(Fraction(value)))
+    assert list(map(read_off, spans.ends(span))) == [Fraction(low), Fraction(high)]
+
+
+def test_nobody_rounds_the_year_from_which_time_is_counted():
+    years = {"x": [2016, 2017, 2018, 2019, 2020], "y": [65, 59, 56, 47, 36], "at": 2022}
+    problem = {"kind": "forecast", "coding": "middle", "ask": ["forecast"], **years}
+    assert verdicts(problem, "24.6", precision="3sf") == ["correct"]
+    for typed in ("-14.1", "38.6"):  # as if t were 0 in 2020, which is 2018 to 3 figures
+        assert verdicts(problem, typed, precision="3sf")[0] not in ("correct", "imprecise")
+
+
+def test_the_slope_through_the_ends_of_what_an_outlier_leaves_is_named():
+    problem = {"kind": "outlier", "x": [1, 2, 3, 4, 6], "y": [20, 3, 9, 4, 11], "outlier": 1, "ask": ["slope_without"]}
+    assert verdicts(problem, "2.00") == ["two-points"]  # (11 − 3)/(6 − 2)
