@@ -1,7 +1,7 @@
 """The standard that one typed number is held to."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from grader.maths.exact import Exact
 from grader.maths.precision import Number, Precision
 from grader.problems.problem import Data
 
+_OVER_HALF = Decimal("0.6")
 _is_count = lru_cache(maxsize=1024)(Vocabulary.is_count)
 
 
@@ -49,8 +50,12 @@ class Standard(NamedTuple):
 
     def window(self, typed: Number) -> tuple[Calculated, Calculated]:
         """The typed number passes for no value outside these two."""
-        centre, leeway = entered(typed.value), self.leeway(typed)
-        return centre - leeway, centre + leeway
+        centre, leeway = Decimal(entered(typed.value)), self.leeway(typed)
+        low, high = centre - leeway, centre + leeway
+        if self.is_count or low * high <= 0 or low.adjusted() != high.adjusted():
+            return low, high  # the places that a value needs may change in between
+        written = (centre / leeway).to_integral_value(ROUND_HALF_UP) * leeway
+        return min(written, centre) - leeway * _OVER_HALF, max(written, centre) + leeway * _OVER_HALF
 
     def accepted(self, typed: Number, values: Iterable[Calculated]) -> Iterator[Calculated]:
         """Those of these values for which the typed number would pass."""

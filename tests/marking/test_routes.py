@@ -1,6 +1,7 @@
 """What rounding on the way can reach, and what it cannot."""
 
 from fractions import Fraction
+from random import Random
 
 import pytest
 from support import assigned, verdicts
@@ -9,9 +10,10 @@ from grader.marking.examiner import carrying
 from grader.marking.habits import fine_habits
 from grader.marking.keys import marked_quantities
 from grader.marking.routes import Routes
+from grader.marking.standard import Standard
 from grader.maths import spans
 from grader.maths.calculator import calculating, calculator_working, entered, read_off
-from grader.maths.precision import Precision
+from grader.maths.precision import Number, Precision
 from grader.problems.kind import Choice
 
 
@@ -54,3 +56,21 @@ def test_nobody_rounds_the_year_from_which_time_is_counted():
 def test_the_slope_through_the_ends_of_what_an_outlier_leaves_is_named():
     problem = {"kind": "outlier", "x": [1, 2, 3, 4, 6], "y": [20, 3, 9, 4, 11], "outlier": 1, "ask": ["slope_without"]}
     assert verdicts(problem, "2.00") == ["two-points"]  # (11 − 3)/(6 − 2)
+
+
+@pytest.mark.parametrize("name", ["default", "3sf", "0dp"])
+def test_a_typed_number_passes_for_nothing_outside_its_window(name):
+    precision, draw, passed = Precision.named(name), Random(name), 0
+    for _ in range(1500):
+        near = draw.choice((0, Fraction(1, 10), Fraction(37, 10), -10, 1000))
+        places = precision.places(near) + draw.randint(0, 2)
+        typed = Number(near + draw.randint(-60, 60) * Fraction(10) ** -places, places)
+        standard = Standard.of(near, precision)
+        with calculating():
+            leeway = read_off(standard.leeway(typed))
+            low, high = map(read_off, standard.window(typed))
+        value = typed.value + leeway * Fraction(draw.randint(-20, 20), 20)
+        if standard.accepts(typed, value):
+            passed += 1
+            assert low <= value <= high, (typed, value)
+    assert passed > 300
