@@ -22,7 +22,7 @@ from grader.progress import Progress, quietly
 
 if TYPE_CHECKING:  # these load jinja2 or sympy, which marking can do without
     from grader.documents.publishing import File
-    from grader.documents.views import Link
+    from grader.documents.views import Link, Shown
     from grader.grading.record import ClassMarks
     from grader.importing.points import Dataset
     from grader.setting.spec import Spec
@@ -102,7 +102,7 @@ def render(
     formats: str | Collection[str] = "html",
     *,
     marks: "ClassMarks | Iterable[StudentMarks]" = (),
-    solutions: bool | None = None,
+    solutions: "Shown | None" = None,
     links: "Mapping[str, Link] | None" = None,
     progress: Progress = quietly,
 ) -> "Iterator[File]":

@@ -1,6 +1,6 @@
 """What the templates are given: problems, papers and marks, typeset but not yet laid out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -72,6 +72,10 @@ class ProblemView(NamedTuple):
     has_own_line: bool = False
     own_line_note: str = ""
     pictures: Sequence[Picture] = ()  # that the question prints
+
+
+# Whether feedback may show solutions: for every problem, or for each one of each student's.
+Shown = bool | Callable[[StudentMarks, Problem], bool]
 
 
 class Link(NamedTuple):
@@ -177,10 +181,13 @@ class Viewer:
     def key(self, paper: Paper) -> PaperView:
         return _paper(paper, [_without_second_scatter(self.solved(problem)) for problem in paper.problems])
 
-    def feedback(self, student: StudentMarks, solutions: bool) -> PaperView:
+    def feedback(self, student: StudentMarks, solutions: Shown) -> PaperView:
         comments = {label: ruling.comment for label, ruling in student.rulings.items()}
+        is_shown = solutions if callable(solutions) else lambda student, problem: solutions
         problems = [
-            self.marked(problem, [student.marks[part.label] for part in problem.parts], solutions, comments)
+            self.marked(
+                problem, [student.marks[part.label] for part in problem.parts], is_shown(student, problem), comments
+            )
             for problem in student.paper.problems
         ]
         return _paper(student.paper, problems)._replace(score=student.score)

@@ -14,6 +14,8 @@ from django.utils import timezone
 
 from grader.classroom.students import Student
 from grader.storing.codec import decode
+from grader.studying.attempts import Release, Rules
+from grader.web.builder import models as builder_models  # noqa: F401  (so that Django finds them)
 
 CODE_LETTERS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # none that is easily misread
 CODE_LENGTH = 10
@@ -81,6 +83,11 @@ class StoredAssignment(models.Model):
     due = models.DateTimeField(null=True, blank=True)
     time_zone = models.CharField(max_length=64, default="UTC")
     solutions = models.CharField(max_length=12, choices=Solutions.choices, default=Solutions.AFTER_DUE)
+    has_time_zone = models.BooleanField(default=False)  # until one is chosen, the teacher's browser suggests it
+    is_retry = models.BooleanField(default=False)  # so only those who lost marks have a paper
+    # The last of the class's own events that its papers follow. None while its first papers are on their way.
+    followed = models.BigIntegerField(null=True, default=0)
+    review = models.TextField(default="[]")  # the rows and columns that fit nobody
 
     @property
     def is_overdue(self) -> bool:
@@ -90,10 +97,12 @@ class StoredAssignment(models.Model):
     def is_closed(self) -> bool:
         return self.is_overdue or self.solutions == self.Solutions.NOW
 
+    @property
+    def attempt_rules(self) -> Rules:
+        return Rules(self.attempts, Release(self.solutions), self.is_closed)
+
     def shows_solution(self, is_finished: bool) -> bool:
-        if self.solutions == self.Solutions.NEVER:
-            return False
-        return self.is_closed or (is_finished and self.solutions == self.Solutions.FINISHED)
+        return self.attempt_rules.shows_solution(is_finished)
 
 
 class StoredPaper(models.Model):
@@ -111,6 +120,11 @@ class StoredPaper(models.Model):
     standing = models.TextField(default="{}")
     score = models.FloatField(null=True)
     is_awaiting = models.BooleanField(default=False)  # the teacher's mark, for some part
+    points = models.FloatField(default=0)
+    stage = models.CharField(max_length=12, default="")
+    tally = models.TextField(default="")
+    mistakes = models.TextField(default="{}")  # each one's sentence, by its code
+    review = models.TextField(default="[]")
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=("assignment", "key"), name="one_paper_a_key"),)
@@ -135,69 +149,43 @@ class StoredEvent(models.Model):
         indexes = (models.Index(fields=("assignment", "time"), name="events_in_order"),)
 
 
-class HeldFile(models.Model):
-    """An upload that waits for the teacher to agree to what it would change."""
+class Job(models.Model):
+    """A form that a teacher sent, and what came of it."""
 
+    class State(models.TextChoices):
+        ARRIVING = "arriving"  # its files are being stored
+        WAITING = "waiting"
+        RUNNING = "running"
+        DONE = "done"
+        REFUSED = "refused"
+        ASKING = "asking"  # nothing is done until the teacher agrees
+
+    UNFINISHED = (State.ARRIVING, State.WAITING, State.RUNNING)
     LIFETIME = timedelta(days=1)
-    school_class = models.ForeignKey(StoredClass, models.CASCADE, related_name="held_files")
     token = models.CharField(max_length=32, unique=True, default=new_token)
+    identity = models.CharField(max_length=32, unique=True, default=new_token)  # the same, if it is sent twice
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE)
+    school_class = models.ForeignKey(StoredClass, models.CASCADE, related_name="jobs", null=True)
+    title = models.TextField(default="")
+    path = models.CharField(max_length=200)  # to which it was sent
+    fields = models.TextField(default="")  # as a query string
+    address = models.CharField(max_length=300, default="")  # of the site
+    state = models.CharField(max_length=8, choices=State.choices, default=State.ARRIVING, db_index=True)
+    tries = models.PositiveSmallIntegerField(default=0)
+    touched = models.DateTimeField(default=timezone.now)  # a worker does so every second
+    step = models.TextField(default="")  # what it is doing now
+    share = models.FloatField(null=True)  # of that step, that is done
+    outcome = models.TextField(default="{}")
+
+
+class JobFile(models.Model):
+    """A piece of a file that was sent with a job, or made by it. Small pieces keep each write short."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="pieces")
+    field = models.CharField(max_length=40)
+    number = models.PositiveSmallIntegerField()  # of the file, among those in its field
     name = models.TextField()
     content = models.BinaryField()
-    created = models.DateTimeField(default=timezone.now)
 
 
-class Platform(models.Model):
-    """A registered LMS. Hosted schools share an issuer, so the client id is part of its identity."""
-
-    issuer = models.CharField(max_length=255)
-    client_id = models.CharField(max_length=255)
-    deployments = models.JSONField(default=list)
-    login_url = models.CharField(max_length=500)
-    token_url = models.CharField(max_length=500)
-    keys_url = models.CharField(max_length=500)
-    audience = models.CharField(max_length=500, blank=True)
-    assignments = models.ManyToManyField(StoredAssignment, related_name="platforms")  # those placed in it
-
-    class Meta:
-        constraints = (models.UniqueConstraint(fields=("issuer", "client_id"), name="one_registration"),)
-
-
-class Launch(models.Model):
-    """An LTI login that has begun. Its nonce, and later its ticket, can each be used once."""
-
-    platform = models.ForeignKey(Platform, models.CASCADE)
-    state = models.CharField(max_length=32, unique=True, default=new_token)
-    nonce = models.CharField(max_length=32, default=new_token)
-    storage_frame = models.CharField(max_length=200, blank=True)
-    ticket = models.CharField(max_length=32, blank=True, db_index=True)
-    claims = models.TextField(default="")
-    created = models.DateTimeField(default=timezone.now, db_index=True)
-
-
-class LinkedTeacher(models.Model):
-    platform = models.ForeignKey(Platform, models.CASCADE)
-    subject = models.CharField(max_length=255)
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE)
-
-    class Meta:
-        constraints = (models.UniqueConstraint(fields=("platform", "subject"), name="one_account_a_teacher"),)
-
-
-class Passback(models.Model):
-    """An LMS user's hold on a paper, and the outbox for their score in one gradebook column."""
-
-    platform = models.ForeignKey(Platform, models.CASCADE)
-    subject = models.CharField(max_length=255)
-    paper = models.ForeignKey(StoredPaper, models.CASCADE, related_name="passbacks")
-    line_item = models.CharField(max_length=1000, blank=True)
-    sent_score = models.FloatField(null=True)
-    sent_awaiting = models.BooleanField(default=False)
-    last_stamp = models.DateTimeField(null=True)
-    next_try = models.DateTimeField(null=True, db_index=True)  # empty when there is nothing to send
-    failures = models.PositiveIntegerField(default=0)
-    error = models.TextField(blank=True)
-
-    class Meta:
-        constraints = (
-            models.UniqueConstraint(fields=("platform", "subject", "paper", "line_item"), name="one_passback"),
-        )
+from grader.web.lti.models import Passback as Passback  # noqa: E402  # Django finds the LTI models through this

@@ -5,7 +5,7 @@ from running_site import SPEC, submit, text_of
 
 def test_a_list_is_shown_before_it_is_saved_and_can_be_read_again(teacher):
     roster = "Numer,Kto,Pokój\n11,Łukasz Żółć,4\n12,Ewa Bąk,5\n".encode("cp1250")
-    asked = teacher.post("/teacher/", {"roster": ("lista.csv", roster)}, name="Polska")
+    asked = teacher.post("/teacher/new-class", {"roster": ("lista.csv", roster)}, name="Polska")
     settings = {"encoding": "cp1250", "column-id": "Numer", "column-name": "Kto"}
     shown = teacher.send(asked, "again", **settings)
     assert "Added Łukasz Żółć (11)" in text_of(shown)
@@ -47,9 +47,9 @@ def test_one_student_is_added_corrected_removed_and_restored(teacher):
     teacher.send(form, id="s3", name="Cy Twombly")  # from the stale page, on which the id was not touched
     assert teacher.rows(first, "marks")["s30"]["name"] == "Cy Twombly"
     removed = teacher.send(form, "remove")
-    assert "nothing was done" in teacher.send(form, "remove").text
+    assert "nothing was done" in teacher.send(form, name="Cy T.").text
     assert "s30" not in teacher.scores(first)
-    teacher.send(removed, "restore", containing="Restore Cy")
+    teacher.send(removed, containing="Restore Cy")
     assert (teacher.scores(first)["s30"], teacher.rows(first, "links")["s30"]["link"]) == ("1", link)
 
 

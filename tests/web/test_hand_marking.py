@@ -2,9 +2,8 @@
 
 import re
 
+from lms_user import paper_of, placed
 from running_site import eventually, submit, text_of
-
-from .test_lti import paper_of, placed
 
 SPEC = """[[problems]]
 kind = "line"
@@ -35,9 +34,9 @@ def test_a_stale_row_is_refused_by_name_and_the_rest_are_one_entry(teacher):
     assert "The points lie close" in page.text
     ana, bo = re.findall(r' name="(score-\d+)"', page.text)
     submit(teacher.rows(assignment, "links")["s2"]["link"], b="Near")
-    for saved in (1, 0):
+    for _ in range(2):
         sent = text_of(teacher.send(page, **{ana: "0.5", bo: "1"}))
-        assert f"Saved: {saved}." in sent and "Not saved for Bo Li (s2)" in sent
+        assert "Saved: 1." in sent and "Not saved for Bo Li (s2)" in sent
     assert scores(teacher, assignment) == ["0.5", "awaiting"]
     page = teacher.browser.get(assignment + "parts/1b")
     assert 'value="7"' in teacher.send(page, **{ana: "0.5", bo: "7"}).text
@@ -51,7 +50,7 @@ def test_a_stale_row_is_refused_by_name_and_the_rest_are_one_entry(teacher):
 def test_scores_from_a_spreadsheet(teacher):
     assignment = teacher.assign(spec=SPEC)
     teacher.upload(assignment, "id,1a,1b\ns1,9,Close\n")
-    table = teacher.browser.get(assignment + "download/to-mark").text.replace("Close,,", "Close,1,Good")
+    table = teacher.download(assignment, "to-mark").text.replace("Close,,", "Close,1,Good")
     assert "is for your marking" in teacher.upload(assignment, table).text
     assert "Saved: 1" in teacher.upload(assignment, table, field="scores").text
     asked = teacher.upload(assignment, table.replace(",1,", ",0,"), field="scores")

@@ -2,6 +2,7 @@ import logging
 import re
 from pathlib import Path
 
+import pypdfium2
 from running_site import SPEC, submit
 from support import run, spec_text
 
@@ -21,7 +22,7 @@ def test_a_spec_that_holds_solutions_back_is_obeyed(teacher):
 
 def test_a_due_date_in_the_past_asks_first(site, teacher):
     assignment = teacher.assign()
-    asked = teacher.post(assignment, **RULES, due="2001-01-01T00:00")
+    asked = teacher.post(assignment + "rules", **RULES, due="2001-01-01T00:00")
     assert not KEY.search(site.visitor().get(link_of(teacher, assignment)).text)
     teacher.send(asked)
     assert KEY.search(site.visitor().get(link_of(teacher, assignment)).text)
@@ -53,3 +54,10 @@ def test_no_personal_link_reaches_the_log():
     record = logging.makeLogRecord({"msg": "Internal Server Error: %s", "args": ("/p/aB3-x_9",)})
     assert all(keep(record) for keep in LOGGING["handlers"]["console"]["filters"])
     assert record.getMessage() == "Internal Server Error: /p/…"
+
+
+def test_downloaded_feedback_has_just_the_solutions_that_the_page_shows(teacher):
+    assignment = teacher.assign(attempts=1, solutions="finished")
+    submit(link_of(teacher, assignment), a="5")
+    pages = pypdfium2.PdfDocument(teacher.download(assignment, "feedback").content)
+    assert "".join(page.get_textpage().get_text_range() for page in pages).count("Worked solution") == 1
