@@ -144,11 +144,13 @@ def fit_totals(
     columns: tuple[Quantity, Quantity] | None = None,
     names: Sequence[str] = "xy",
     is_centred: bool = False,
+    afresh: Fit | None = None,
 ) -> Fit:
     """The line from its totals. A second fit in one problem needs a `suffix` and a `mark` such as ′.
 
     The means and spreads are called after the two `names`: "uv" gives mean_u, mean_v, s_uu and s_vv.
     Where Σx = 0 the fit `is_centred`, and is worked by the short formulas Σxy/Σx² and Σy/n.
+    `afresh` is the same line from totals that were found in another way, whose routes count too.
     """
     letters = letters or style.letters
     sum_x, sum_y, sum_xy, sum_xx, sum_yy, n = totals
@@ -184,6 +186,7 @@ def fit_totals(
         *(way.xy / way.xx for way in others),
         on_the_way(sum_xy - sum_x * mean_y) / on_the_way(sum_xx - sum_x * mean_x),  # by substituting the intercept
         *([eliminated] if by_normal_equations else []),
+        *(afresh.slope.formulas if afresh else ()),
         zero_removes_work=True,
         shown_with=normal_equations if by_normal_equations else (),
     )
@@ -194,6 +197,7 @@ def fit_totals(
         *taught_first((sum_y - slope * sum_x) / n, mean_y - slope * mean_x),
         (sum_xy - slope * sum_xx) / sum_x,
         (sum_y * sum_xx - sum_x * sum_xy) / bottom,
+        *(afresh.intercept.formulas if afresh else ()),
         *(
             [first.intercept + first.slope * slope, (slope - second.intercept) / second.slope]
             if by_normal_equations

@@ -74,3 +74,9 @@ def test_a_typed_number_passes_for_nothing_outside_its_window(name):
             passed += 1
             assert low <= value <= high, (typed, value)
     assert passed > 300
+
+
+def test_the_line_without_an_outlier_may_come_from_a_new_table():
+    x, y = [3.3, 4.3, 4.6, 4.9, 6.8, 7.1, 7.5, 9.5], [33.7, 34.2, 33.5, 30.3, 26.4, 26.2, 26.6, 29]
+    problem = {"kind": "outlier", "x": x, "y": y, "outlier": 9.5, "ask": ["line_without"]}
+    assert verdicts(problem, "y = -1.99x + 41.0", precision="3sf") == ["correct"]  # with every step to 3 figures

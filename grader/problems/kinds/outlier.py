@@ -2,7 +2,7 @@
 
 from grader.errors import InputError
 from grader.maths import exact
-from grader.maths.formula import Stage, Value, apply, column, if_less, item, step
+from grader.maths.formula import Stage, Value, apply, column, if_less, item, on_the_way, step
 from grader.problems.dice import Dice
 from grader.problems.fit import Totals, fit_points, fit_totals, with_two_points
 from grader.problems.kind import Brief, Figure, Kind, Method, Mistake, Options, Setup, Style, choice, wrong_options
@@ -19,8 +19,12 @@ def method(style: Style, row: int) -> Method:
         for t, share in zip(every.totals, shares, strict=False)
     ]
     totals = Totals(*sums, step("n_without", "n′", every.totals.n - 1, stage=Stage.KEPT))  # type: ignore[call-arg]
-    rest = fit_totals(totals, style, suffix="_without", mark="′")
-    rest = with_two_points(rest, apply("without", x, row), apply("without", y, row))
+    # Some students start a new table, and so round its totals only once.
+    u, v = (on_the_way(apply("without", c, row), stage=Stage.KEPT) for c in (x, y))
+    terms = (u, v, *(on_the_way(term, stage=Stage.CELL) for term in (u * v, u**2, v**2)))
+    recounted = Totals(*(on_the_way(apply("sum", term), stage=Stage.TOTAL) for term in terms), totals.n)  # type: ignore[call-arg]
+    afresh = fit_totals(recounted, style, suffix="_afresh", mark="′")
+    rest = with_two_points(fit_totals(totals, style, suffix="_without", mark="′", afresh=afresh), u, v)
     before, after = abs(every.slope), abs(rest.slope)
     change = choice(
         "change",
