@@ -1,7 +1,7 @@
 """The standard that one typed number is held to."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from grader.maths.exact import Exact
 from grader.maths.precision import Number, Precision
 from grader.problems.problem import Data
 
+_OVER_HALF = Decimal("0.6")
 _is_count = lru_cache(maxsize=1024)(Vocabulary.is_count)
 
 
@@ -47,10 +48,18 @@ class Standard(NamedTuple):
         """A value further than this from the typed number is not accepted."""
         return 1 if self.is_count and not typed.places else unit_of(self.precision.places(typed.value))
 
+    def window(self, typed: Number) -> tuple[Calculated, Calculated]:
+        """The typed number passes for no value outside these two."""
+        centre, leeway = Decimal(entered(typed.value)), self.leeway(typed)
+        low, high = centre - leeway, centre + leeway
+        if self.is_count or low * high <= 0 or low.adjusted() != high.adjusted():
+            return low, high  # the places that a value needs may change in between
+        written = (centre / leeway).to_integral_value(ROUND_HALF_UP) * leeway
+        return min(written, centre) - leeway * _OVER_HALF, max(written, centre) + leeway * _OVER_HALF
+
     def accepted(self, typed: Number, values: Iterable[Calculated]) -> Iterator[Calculated]:
         """Those of these values for which the typed number would pass."""
-        centre, leeway = entered(typed.value), self.leeway(typed)
-        low, high = centre - leeway, centre + leeway
+        low, high = self.window(typed)
         near = once_each([shown(value) for value in values if low <= value <= high])
         return (value for value in near if self.accepts(typed, read_off(value)))
 
