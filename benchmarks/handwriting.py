@@ -1,0 +1,94 @@
+"""How often the handwriting reader settles a right answer, and how often it credits a near miss.
+
+    python benchmarks/handwriting.py STROKES.json [--half 0|1] [--each 10]
+
+The file has "writers", each a map from a character to its samples, and "numerals", each with "text" and "strokes".
+A sample is a list of strokes [x, y, x, y, ...], with digits 100 high and y downward.
+"""
+
+import argparse
+import json
+import random
+import sys
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+sys.path.insert(0, str(Path(__file__).parent.parent))
+
+from grader.scanning.handwriting import Form, Reader
+from tests.pen import Strokes, cutting_of, written
+
+
+def answers(dice: random.Random) -> tuple[str, str]:
+    """A sort of answer, and one of that sort as `written` takes it."""
+    sign = dice.choice(["", "", "-"])
+    top, bottom = dice.randint(1, 199), dice.randint(2, 99)
+    decimal = f"{dice.uniform(0, dice.choice([1, 10, 50])):.{dice.choice([2, 2, 4])}f}"
+    return dice.choice(
+        [
+            *[("whole", f"{sign}{dice.randint(0, dice.choice([20, 500]))}")] * 3,
+            *[("decimal", sign + decimal)] * 4,
+            ("slashed", f"{sign}{top}/{bottom}"),
+            ("stacked", f"{sign}{{{top}/{bottom}}}"),
+            ("line", f"y={sign}{dice.uniform(0, 5):.2f}x{dice.choice('+-')}{dice.uniform(0, 20):.1f}"),
+        ]
+    )
+
+
+def near_misses(text: str) -> set[str]:
+    """Keys that this text just misses: by any one digit, changed, added or dropped, by its point, or by a sign."""
+    places = range(len(text))
+    bare = text.replace(".", "")
+    misses = {text[:i] + digit + text[i + 1 :] for i in places if text[i].isdigit() for digit in "0123456789"}
+    misses |= {text[:i] + text[i + 1 :] for i in places} | {text[:i] + "1" + text[i:] for i in places}
+    misses |= {bare[:i] + "." + bare[i:] for i in range(1, len(bare))}
+    return (misses | {"-" + text, text.replace("+", "-"), text.replace("/", "1")}) - {text}
+
+
+def cases(data: dict, half: int, each: int) -> Iterator[tuple[str, str, Strokes]]:
+    spare = {c: [sample for hand in data["writers"][half::2] for sample in hand.get(c, [])] for c in "./xy"}
+    for number, writer in list(enumerate(data["writers"]))[half::2]:
+        dice, hand = random.Random(number), spare | writer
+        for sort, text in (answers(dice) for _ in range(each)):
+            strokes = written(
+                text, dice, lambda c, dice, hand=hand: [np.reshape(s, (-1, 2)) for s in dice.choice(hand[c])]
+            )
+            yield sort, text.replace("{", "").replace("}", ""), strokes
+    for numeral in data["numerals"][half::2]:
+        yield f"real {numeral['form']}", numeral["text"], [np.reshape(s, (-1, 2)) for s in numeral["strokes"]]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("strokes", type=Path)
+    parser.add_argument("--half", type=int, choices=[0, 1], default=1, help="the reader was developed on half 0")
+    parser.add_argument("--each", type=int, default=10, help="answers for each writer")
+    options = parser.parse_args()
+    reader, tallies = Reader(), defaultdict(Counter)
+    for seed, (sort, text, strokes) in enumerate(
+        cases(json.loads(options.strokes.read_text()), options.half, options.each)
+    ):
+        cutting = cutting_of(strokes, seed, shade=(20, 50, 110)[seed % 3], is_photo=seed % 2 == 1)
+        form, misses = Form.LINE if sort == "line" else Form.NUMBER, near_misses(text)
+        start = time.process_time()
+        right = reader.read(cutting, form, lambda read, text=text: read.replace(",", ".") == text, [text])
+        seconds = time.process_time() - start
+        likeliest = right.text.replace(",", ".")  # the only key that could be credited
+        fooled = likeliest in misses and reader.read(cutting, form, right.text.__eq__, [likeliest]).is_clear
+        tallies[sort].update(
+            boxes=1, read=likeliest == text, settled=right.is_clear, misses=len(misses), fooled=fooled, seconds=seconds
+        )
+    for sort, tally in sorted(tallies.items()):
+        print(
+            f"{sort:14} {tally['boxes']:4} boxes: {tally['read'] / tally['boxes']:6.1%} read, "
+            f"{tally['settled'] / tally['boxes']:6.1%} settled, {tally['fooled']} of {tally['misses']} near misses credited, "
+            f"{1000 * tally['seconds'] / tally['boxes']:.0f} ms each"
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,186 @@
+"""Puts blots in reading order. Points, dashes and fraction bars are known by shape and place alone."""
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from grader.scanning.blots import Blot, joined, pen_width
+
+Chances = Mapping[str, float]  # such as {"1": 0.9, "7": 0.1}
+UNREADABLE = "?"
+
+
+class Glyph(NamedTuple):
+    """One character, or several that touch."""
+
+    blot: Blot
+    height: float  # of the digits in its row
+    rise: float = 0.0  # of its middle above its neighbours', in heights
+    sign: Chances | None = None  # what its shape says, if the network is not needed
+    gap: float = 0.0  # before it, in heights
+    lean: float = 0.0  # of the rest of its row
+
+
+class Layout(NamedTuple):
+    glyphs: list[Glyph]
+    has_rows: bool  # there is writing above other writing, with no bar between
+
+
+class _Fraction(NamedTuple):
+    bar: Blot
+    above: list[Blot]
+    below: list[Blot]
+
+
+def lay_out(blots: Sequence[Blot]) -> Layout:
+    """A stacked fraction comes out as its numerator, a slash and its denominator."""
+    pen, rest = pen_width(blots), list(blots)
+    fractions = []
+    while found := _take_fraction(rest, pen):
+        fraction, rest = found
+        fractions.append(fraction)
+    stacked = [blot for fraction in fractions for blot in (*fraction.above, *fraction.below)]
+    height = _digit_height([*rest, *stacked], pen)
+    groups = [[glyph] for glyph in _row(rest, height, pen, [fraction.bar for fraction in fractions])]
+    places = [group[0].blot for group in groups]
+    rows = [rest]
+    for bar, above, below in fractions:
+        top, bottom = (_spaced(_row(half, _digit_height(half, pen), pen)) for half in (above, below))
+        groups.append([*_bracketed(top), Glyph(bar, height, sign={"/": 1}), *_bracketed(bottom)])
+        places.append(bar)
+        rows += [above, below]
+    glyphs: list[Glyph] = []
+    before = None
+    for place, group in sorted(zip(places, groups, strict=True), key=lambda pair: pair[0].x):
+        if before and len(group) > 1 and not glyphs[-1].sign:  # a mixed number, such as 1 1/2
+            glyphs.append(Glyph(place, height, sign={" ": 1}))
+        glyphs += [group[0]._replace(gap=(place.left - before.right) / height if before else 0), *group[1:]]
+        before = place
+    return Layout(glyphs, any(_has_rows(row, height) for row in rows))
+
+
+def _spaced(row: list[Glyph]) -> list[Glyph]:
+    return row[:1] + [now._replace(gap=(now.blot.left - last.blot.right) / now.height) for last, now in pairwise(row)]
+
+
+def _bracketed(half: list[Glyph]) -> list[Glyph]:
+    """A bar holds a difference together, as in (5 - 2)/3."""
+    if any(glyph.sign and "-" in glyph.sign for glyph in half[1:]):
+        return [half[0]._replace(sign={"(": 1}), *half, half[-1]._replace(sign={")": 1})]
+    return half
+
+
+def _has_rows(row: Sequence[Blot], height: float) -> bool:
+    tall = [blot for blot in row if blot.height > 0.6 * height]
+    return any(a.overlap(b) > -0.5 and max(a.top, b.top) > min(a.bottom, b.bottom) for a, b in combinations(tall, 2))
+
+
+def _digit_height(blots: Sequence[Blot], pen: float) -> float:
+    tallest = max(blot.height for blot in blots)
+    return max(3.5 * pen, float(np.median([blot.height for blot in blots if blot.height > 0.45 * tallest])))
+
+
+def _is_dash(blot: Blot, pen: float) -> bool:
+    return blot.width > 1.4 * blot.height and (blot.height < 2.2 * pen or blot.bend < 0.075)
+
+
+def _take_fraction(blots: list[Blot], pen: float) -> tuple[_Fraction, list[Blot]] | None:
+    """The widest bar that has writing above and below it, and the blots that are left."""
+    for blot in sorted(blots, key=lambda blot: -blot.width):
+        others = [other for other in blots if other is not blot]
+        if not any(o.height > 3 * pen and o.overlap(blot) > 0.5 and not blot.top < o.y < blot.bottom for o in others):
+            continue
+        bar = blot
+        if not _is_dash(blot, pen):  # perhaps a digit touches the bar
+            bar = blot.longest_line(pen, 14)
+            if bar.width < 0.85 * blot.width:
+                continue
+            off = np.abs(blot.ys - np.polyval(np.polyfit(bar.xs, bar.ys, 1), blot.xs))
+            others += [piece for piece in blot.pieces(off > pen / 2 + 1) if piece.height > 2 * pen]
+        level = np.polyfit(bar.xs, bar.ys, 1)
+        within = [other for other in others if other.overlap(bar) > 0.3]
+        above = [other for other in within if other.y < np.polyval(level, other.x)]
+        below = [other for other in within if other not in above]
+        heights = [max((other.height for other in half), default=0) for half in (above, below)]
+        if min(heights) > max(3 * pen, 0.45 * max(heights)):
+            for other in others:  # a digit that sticks out past the end of the bar
+                clearance = abs(other.y - np.polyval(level, other.x))
+                if (
+                    other not in within
+                    and other.overlap(bar) > -0.6
+                    and clearance > max(other.height / 2, min(heights) / 2)
+                ):
+                    (above if other.y < bar.y else below).append(other)
+            return _Fraction(bar, above, below), [other for other in others if other not in above + below]
+    return None
+
+
+def _row(blots: Sequence[Blot], height: float, pen: float, bars: Sequence[Blot] = ()) -> list[Glyph]:
+    tall = [blot for blot in blots if blot.height > 0.6 * height]
+
+    def rise(blot: Blot) -> float:
+        guides = [guide for guide in (*tall, *bars) if guide is not blot] or [blot]
+        nearest = sorted(guides, key=lambda guide: abs(guide.x - blot.x))[:2]
+        return (float(np.mean([guide.y for guide in nearest])) - blot.y) / height
+
+    def is_point(blot: Blot) -> bool:
+        """Or a comma, which hangs below the line."""
+        is_dot = blot.size < max(2 * pen, 0.22 * height) and not (_is_dash(blot, pen) and rise(blot) > -0.25)
+        is_low = rise(blot) * height + blot.height / 2 < -0.02 * height and blot.width < 0.45 * height
+        return (is_dot and rise(blot) < 0.25) or (is_low and blot.height < 0.75 * height and rise(blot) < -0.3)
+
+    points = [blot for blot in blots if is_point(blot)]
+    glyphs = [Glyph(blot, height, rise(blot), _point(blot, rise(blot), pen)) for blot in points]
+    groups = _characters(
+        [blot for blot in blots if blot not in points], height, pen, [rise(b) for b in blots if b not in points]
+    )
+    for group in groups:
+        blot, sign = joined(group), None
+        lift = rise(blot)
+        if all(_is_dash(piece, pen) for piece in group) and len(group) == 1:
+            sign = {"-": 1.0} if abs(lift) < 0.4 else {"-": 0.5, UNREADABLE: 0.5}
+        elif all(_is_dash(piece, pen) for piece in group) and len(group) == 2:
+            sign = {"=": 1.0}
+        elif blot.size < 0.25 * height:
+            sign = {"": 0.6, UNREADABLE: 0.4}
+        leans = [other.lean for other in tall if other not in group]
+        glyphs.append(Glyph(blot, height, lift, sign, lean=float(np.median(leans or [0]))))
+    return sorted(glyphs, key=lambda glyph: glyph.blot.x)
+
+
+def _point(blot: Blot, rise: float, pen: float) -> Chances:
+    if blot.height > 2.5 * pen and blot.height > blot.width:
+        return {",": 1}
+    return {".": 1} if rise < -0.2 else {".": 0.7, "-": 0.3}
+
+
+def _characters(blots: Sequence[Blot], height: float, pen: float, rises: Sequence[float]) -> list[list[Blot]]:
+    """Gathers the strokes of each character, such as a 5 and its top, or the two bars of =."""
+    groups = [[blot] for blot in blots]
+    tall = [blot for blot in blots if blot.height > 0.5 * height]
+
+    def join(one: Blot, other: Blot) -> None:
+        first, second = (next(group for group in groups if blot in group) for blot in (one, other))
+        if first is not second:
+            first += second
+            groups.remove(second)
+
+    for blot, rise in zip(blots, rises, strict=True):
+        others = [other for other in blots if other is not blot]
+        to_left = [other for other in tall if other.x < blot.x and blot.left - other.right < 0.25 * height]
+        if blot not in tall and rise > 0.25 and to_left:
+            join(max(to_left, key=lambda other: other.x), blot)
+        elif others:
+            other = max(others, key=lambda other: _kinship(blot, other, height))
+            if _kinship(blot, other, height) > 0.5:
+                join(other, blot)
+    return groups
+
+
+def _kinship(one: Blot, other: Blot, height: float) -> float:
+    """Above 0.5 for strokes of one character. Tall neighbours may lean over each other, as in 1/2."""
+    if min(one.height, other.height) > 0.72 * height:
+        return 0
+    return one.overlap(other)

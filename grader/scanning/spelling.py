@@ -1,0 +1,127 @@
+"""From what each glyph may be to what the whole answer may be. Nothing here knows the key's value."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from enum import Enum, auto
+from string import ascii_letters, digits
+
+from grader.scanning.glyphs import UNREADABLE, Chances, Glyph
+
+READINGS_KEPT = 60
+STRANGE = 0.1  # the weight of a character that has no place in such an answer
+MALFORMED = 0.02  # and of a reading such as 1//2
+
+
+class Form(Enum):
+    NUMBER = auto()
+    LINE = auto()  # such as y = 0.61x + 0.26
+    CHOICE = auto()  # a letter
+    OTHER = auto()  # an interval, a vector or a matrix
+
+
+def _alphabet(own: str, lookalikes: Mapping[str, str]) -> dict[str, str]:
+    """What each of the network's characters stands for."""
+    return {seen: meant for meant, alike in lookalikes.items() for seen in alike} | {c: c for c in own}
+
+
+_DIGITS = {
+    "0": "OoD〇°QОоΟο",
+    "1": "lI|丨!iΛ∧Л",
+    "2": "Zz乙",
+    "3": "Зз了",
+    "5": "Ss",
+    "6": "bGб",
+    "7": "ㄱ>",
+    "8": "B&",
+    "9": "gq",
+}
+_SIGNS = {"-": "一—–−_~", ".": "·、", "+": "十†"}
+_NUMBER = _alphabet(digits + ".,-+/", _DIGITS | _SIGNS)
+_WORD = _alphabet(ascii_letters + digits + "%/$£€°Σ()-+.,", {"Σ": "∑", "x": "×", "o": "0", "l": "1"})
+_CHOICE = _alphabet("ABCDEFGH().", {letter: letter.lower() for letter in "ABCDEFGH"} | {"C": "cСс(", "B": "b8В"})
+_OTHER = _NUMBER | _alphabet("()[];<=±", {})
+
+_NUMERAL = r"(\d+([.,]\d+)?|[.,]\d+)"
+_VALUE = rf"[-+]?(\d+ )?{_NUMERAL}(/-?{_NUMERAL})?"
+_TERM = rf"(({_VALUE}|\({_VALUE}\)) ?[a-zA-Z]?|-?[a-zA-Z])(/\d+)?"
+_WELL_FORMED = {
+    Form.NUMBER: re.compile(rf"(.+=)?{_VALUE}( ?[^\d.,/+?-]+)?\.?"),
+    Form.LINE: re.compile(rf"([a-zA-Z]=)?{_TERM}([-+]{_TERM})?\.?"),
+    Form.CHOICE: re.compile(r"\(?[A-H]\)?\.?"),
+    Form.OTHER: re.compile(r"[^?]+"),
+}
+
+
+def likeliest(chances: Chances) -> str:
+    return max(chances, key=chances.__getitem__)
+
+
+def spell(glyphs: Sequence[Glyph], seen: Sequence[Chances], form: Form, letters: str) -> list[Chances]:
+    """What each glyph may be in an answer of this form. `letters` are the variables of a line, such as "yx"."""
+    alphabets = _alphabets(glyphs, seen, form, letters)
+    return [
+        glyph.sign or _with_slash(glyph, _within(chances, alphabet))
+        for glyph, chances, alphabet in zip(glyphs, seen, alphabets, strict=True)
+    ]
+
+
+def readings(spelt: Sequence[Chances], form: Form) -> Chances:
+    """Whole answers, likeliest first. What they lack of 1 belongs to readings too unlikely to list."""
+    texts: dict[str, float] = {"": 1}
+    for chances in spelt:
+        longer: dict[str, float] = defaultdict(float)
+        for text, chance in texts.items():
+            for more, next_chance in chances.items():
+                longer[text + more] += chance * next_chance
+        texts = dict(sorted(longer.items(), key=lambda pair: -pair[1])[:READINGS_KEPT])
+    unlisted = 1 - sum(texts.values())
+    weights = {
+        text: chance * (1 if _WELL_FORMED[form].fullmatch(text) else MALFORMED) for text, chance in texts.items()
+    }
+    total = sum(weights.values()) + unlisted
+    return {text: weights[text] / total for text in sorted(weights, key=lambda text: -weights[text])}
+
+
+def _alphabets(glyphs: Sequence[Glyph], seen: Sequence[Chances], form: Form, letters: str) -> list[dict[str, str]]:
+    if form in (Form.CHOICE, Form.OTHER):
+        return [_CHOICE if form is Form.CHOICE else _OTHER] * len(glyphs)
+    texts = [likeliest(glyph.sign or chances) for glyph, chances in zip(glyphs, seen, strict=True)]
+    equals = texts.index("=") if "=" in texts else 0
+    if form is Form.LINE:
+        variables = _alphabet(letters, {"x": "X×χхХκ", "y": "Yγуч", "t": "T"})
+        right = _NUMBER | _alphabet("()=xyt", {}) | variables
+        left = right | _alphabet(letters, {"y": "4gqj9"})
+        return [left if equals == 1 and place == 0 else right for place in range(len(glyphs))]
+    is_letter = [any(c.isalpha() or c == "%" for c in text if c not in _NUMBER) for text in texts]
+    name = (
+        equals
+        if any(not text.isdigit() and not glyph.sign for text, glyph in zip(texts[:equals], glyphs, strict=False))
+        else 0
+    )
+    units = (p for p in range(equals + 1, len(glyphs)) if is_letter[p] and (glyphs[p].gap > 0.45 or texts[p] == "%"))
+    unit = next(units, len(glyphs))
+    return [_NUMBER | {"=": "="} if name <= place < unit else _WORD for place in range(len(glyphs))]
+
+
+def _within(seen: Chances, alphabet: Mapping[str, str]) -> Chances:
+    """Ink that is read as nothing is unreadable: no stroke may be passed over."""
+    weights: dict[str, float] = defaultdict(float)
+    for text, chance in seen.items():
+        if text and all(character in alphabet for character in text):
+            weights["".join(alphabet[character] for character in text)] += chance
+    weights[UNREADABLE] = STRANGE * max(1e-6, 1 - sum(weights.values()))
+    total = sum(weights.values())
+    return {text: weight / total for text, weight in weights.items()}
+
+
+def _with_slash(glyph: Glyph, chances: Chances) -> Chances:
+    """The network takes / for 1. A slash is the straight stroke that leans further, or is taller, than the rest."""
+    stroke = chances.get("1", 0) + chances.get("/", 0)
+    blot = glyph.blot
+    if blot.bend > 0.06 or not stroke:
+        return chances
+    evidence = 14 * (blot.lean - glyph.lean / 2 - 0.3) + 8 * (blot.height / glyph.height - 1.1)
+    slash = 1 / (1 + math.exp(-max(-6, min(6, evidence))))
+    return {**chances, "1": stroke * (1 - slash), "/": stroke * slash}
