@@ -83,7 +83,7 @@ def _digit_height(blots: Sequence[Blot], pen: float) -> float:
 
 
 def _is_dash(blot: Blot, pen: float) -> bool:
-    return blot.width > 1.4 * blot.height and (blot.height < 2.2 * pen or blot.bend < 0.075)
+    return blot.width > 1.4 * blot.height and (blot.height < 2.8 * pen or blot.bend < 0.075)
 
 
 def _take_fraction(blots: list[Blot], pen: float) -> tuple[_Fraction, list[Blot]] | None:
@@ -104,7 +104,7 @@ def _take_fraction(blots: list[Blot], pen: float) -> tuple[_Fraction, list[Blot]
         above = [other for other in within if other.y < np.polyval(level, other.x)]
         below = [other for other in within if other not in above]
         heights = [max((other.height for other in half), default=0) for half in (above, below)]
-        if min(heights) > max(3 * pen, 0.45 * max(heights)):
+        if min(heights) > max(2.5 * pen, 0.3 * max(heights)):
             for other in others:  # a digit that sticks out past the end of the bar
                 clearance = abs(other.y - np.polyval(level, other.x))
                 if (
@@ -140,7 +140,7 @@ def _row(blots: Sequence[Blot], height: float, pen: float, bars: Sequence[Blot] 
         blot, sign = joined(group), None
         lift = rise(blot)
         if all(_is_dash(piece, pen) for piece in group) and len(group) == 1:
-            sign = {"-": 1.0} if abs(lift) < 0.4 else {"-": 0.5, UNREADABLE: 0.5}
+            sign = {"-": 1.0} if lift > -0.2 or blot.width > 0.4 * height else {"-": 0.5, ".": 0.5}
         elif all(_is_dash(piece, pen) for piece in group) and len(group) == 2:
             sign = {"=": 1.0}
         elif blot.size < 0.25 * height:
@@ -153,7 +153,7 @@ def _row(blots: Sequence[Blot], height: float, pen: float, bars: Sequence[Blot] 
 def _point(blot: Blot, rise: float, pen: float) -> Chances:
     if blot.height > 2.5 * pen and blot.height > blot.width:
         return {",": 1}
-    return {".": 1} if rise < -0.2 else {".": 0.7, "-": 0.3}
+    return {".": 1} if rise < -0.2 else {".": 0.6, "-": 0.4}
 
 
 def _characters(blots: Sequence[Blot], height: float, pen: float, rises: Sequence[float]) -> list[list[Blot]]:

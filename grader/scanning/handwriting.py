@@ -1,17 +1,21 @@
 """Reads one answer box: ink → blots → glyphs → what each may be → whole readings, weighed against each other."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+
+import numpy as np
 
 from grader.scanning.blots import blots_in, pen_width
 from grader.scanning.cuttings import Cutting, Handwriting
 from grader.scanning.glyphs import UNREADABLE, Chances, Glyph, Layout, lay_out
 from grader.scanning.network import VIEWS, Network
+from grader.scanning.shapes import Shapes
 from grader.scanning.spelling import Form, likeliest, readings, spell
 
 __all__ = ["Form", "Reader", "is_empty"]
 
-CLEAR = 0.9  # the share of all readings that must earn full marks
+CLEAR = 0.75  # the share of all readings that must earn full marks
 MOST_BLOTS = 80
 
 
@@ -24,7 +28,7 @@ class Reader:
     """Loads the network once. Threads may share it."""
 
     def __init__(self) -> None:
-        self._network = Network()
+        self._network, self._shapes = Network(), Shapes()
 
     def read(self, cutting: Cutting, form: Form, earns: Callable[[str], bool], expected: Sequence[str]) -> Handwriting:
         """The likeliest reading, which is clear if it and nearly all its rivals earn full marks.
@@ -38,7 +42,8 @@ class Reader:
             return Handwriting("", False, "too much writing")
         layout, pen = lay_out(blots), pen_width(blots)
         seen = _averaged([self._network.read(layout.glyphs, view, pen) for view in VIEWS])
-        spelt = spell(layout.glyphs, seen, form, "".join(c for c in "".join(expected) if c.isalpha()))
+        likenesses = [self._shapes.read(glyph.blot) for glyph in layout.glyphs]
+        spelt = spell(layout.glyphs, seen, likenesses, form, "".join(c for c in "".join(expected) if c.isalpha()))
         rivals = readings(spelt, form)
         text = next((text for text in rivals if UNREADABLE not in text), likeliest(rivals))
         doubt = _disorder(layout, spelt, pen) or _doubt(text, rivals, earns)
@@ -82,9 +87,14 @@ def _disorder(layout: Layout, spelt: Sequence[Chances], pen: float) -> str:
 
 
 def _is_crossed_out(glyph: Glyph, text: str, pen: float) -> bool:
+    """Far too much ink for its characters, or a long straight stroke with ink on both sides."""
     blot = glyph.blot
-    if glyph.sign:
+    if glyph.sign or text in ("x", "+"):
         return False
-    if len(blot.xs) / pen > 4.5 * blot.height * len(text):
+    if blot.length > 4.5 * max(blot.height, glyph.height) * len(text):
         return True
-    return blot.width > 1.3 * blot.height and blot.longest_line(pen, 50).width > 0.8 * blot.width
+    line = blot.longest_line(pen, 60)
+    if math.hypot(line.width, line.height) < 1.25 * glyph.height or line.width < 0.9 * glyph.height:
+        return False
+    below = blot.ys - np.polyval(np.polyfit(line.xs, line.ys, 1), blot.xs)
+    return bool(min(below.max(), -below.min()) > 0.22 * glyph.height)

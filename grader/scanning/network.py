@@ -7,11 +7,12 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from importlib.metadata import distribution
+from itertools import pairwise
 from typing import NamedTuple
 
 import cv2
 import numpy as np
-import onnxruntime
+import onnxruntime  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 
 from grader.scanning.glyphs import Chances, Glyph
@@ -30,7 +31,7 @@ class View(NamedTuple):
     straightening: float  # how much of the writer's lean is taken out
 
 
-VIEWS = (View(32, 1.0, 2.8, 0.0), View(26, 1.15, 2.2, 1.0), View(36, 0.8, 3.0, 0.5))
+VIEWS = (View(32, 1.0, 2.8, 0.0), View(24, 0.9, 1.8, 0.8), View(36, 0.75, 2.8, 0.4))
 
 
 class Network:
@@ -50,7 +51,7 @@ class Network:
         steps = self._guesses(np.hstack([margin, *cells, margin]))
         edges = 1 + np.cumsum([0, *(cell.shape[1] // STEP for cell in cells)])
         edges[0], edges[-1] = 0, len(steps)
-        return [_spellings(stretch) for stretch in (steps[a:b] for a, b in zip(edges, edges[1:], strict=False))]
+        return [_spellings(steps[start:end]) for start, end in pairwise(edges)]
 
     def _guesses(self, row: NDArray[np.float32]) -> list[Chances]:
         (output,) = self._session.run(None, {"x": np.tile(1 - 2 * row, (1, 3, 1, 1))})
@@ -107,7 +108,9 @@ def _cell(glyph: Glyph, view: View, pen: float) -> NDArray[np.float32]:
     return cv2.resize(redrawn, (steps * STEP, ROW_HEIGHT), interpolation=cv2.INTER_AREA).astype(np.float32)
 
 
-_STROKES = {  # across in steps, and down in digit heights from the middle
+_STROKES: dict[
+    str, list[tuple[float, float, float, float]]
+] = {  # across in steps, and down in digit heights from the middle
     ".": [(1, 0.42, 1, 0.46)],
     ",": [(1.1, 0.4, 0.8, 0.62)],
     "-": [(0.6, 0, 2.4, 0)],
@@ -122,4 +125,4 @@ def _printed(sign: str, view: View) -> NDArray[np.float32]:
     for x0, y0, x1, y1 in _STROKES.get(sign, []):
         ends = [(round(x * STEP), round(ROW_HEIGHT / 2 + y * view.height)) for x, y in ((x0, y0), (x1, y1))]
         cv2.line(cell, ends[0], ends[1], 255, 3 if sign == "." else 2, cv2.LINE_AA)
-    return cell.astype(np.float32) / 255
+    return (cell / 255).astype(np.float32)

@@ -8,6 +8,7 @@ from enum import Enum, auto
 from string import ascii_letters, digits
 
 from grader.scanning.glyphs import UNREADABLE, Chances, Glyph
+from grader.scanning.shapes import Likeness
 
 READINGS_KEPT = 60
 STRANGE = 0.1  # the weight of a character that has no place in such an answer
@@ -58,13 +59,21 @@ def likeliest(chances: Chances) -> str:
     return max(chances, key=chances.__getitem__)
 
 
-def spell(glyphs: Sequence[Glyph], seen: Sequence[Chances], form: Form, letters: str) -> list[Chances]:
+def spell(
+    glyphs: Sequence[Glyph], seen: Sequence[Chances], likenesses: Sequence[Likeness], form: Form, letters: str
+) -> list[Chances]:
     """What each glyph may be in an answer of this form. `letters` are the variables of a line, such as "yx"."""
-    alphabets = _alphabets(glyphs, seen, form, letters)
-    return [
-        glyph.sign or _with_slash(glyph, _within(chances, alphabet))
-        for glyph, chances, alphabet in zip(glyphs, seen, alphabets, strict=True)
-    ]
+    spelt = []
+    for glyph, chances, likeness, alphabet in zip(
+        glyphs, seen, likenesses, _alphabets(glyphs, seen, form, letters), strict=True
+    ):
+        if glyph.sign:
+            spelt.append(glyph.sign)
+        elif alphabet is _WORD or alphabet is _CHOICE:
+            spelt.append(_within(chances, alphabet))
+        else:
+            spelt.append(_with_slash(glyph, _with_shape(_within(chances, alphabet), likeness, alphabet)))
+    return spelt
 
 
 def readings(spelt: Sequence[Chances], form: Form) -> Chances:
@@ -92,7 +101,7 @@ def _alphabets(glyphs: Sequence[Glyph], seen: Sequence[Chances], form: Form, let
     if form is Form.LINE:
         variables = _alphabet(letters, {"x": "X×χхХκ", "y": "Yγуч", "t": "T"})
         right = _NUMBER | _alphabet("()=xyt", {}) | variables
-        left = right | _alphabet(letters, {"y": "4gqj9"})
+        left = right | _alphabet(letters, {"y": digits + "gqjsSJ"})
         return [left if equals == 1 and place == 0 else right for place in range(len(glyphs))]
     is_letter = [any(c.isalpha() or c == "%" for c in text if c not in _NUMBER) for text in texts]
     name = (
@@ -112,16 +121,37 @@ def _within(seen: Chances, alphabet: Mapping[str, str]) -> Chances:
         if text and all(character in alphabet for character in text):
             weights["".join(alphabet[character] for character in text)] += chance
     weights[UNREADABLE] = STRANGE * max(1e-6, 1 - sum(weights.values()))
+    return _shares(weights)
+
+
+def _shares(weights: Mapping[str, float]) -> Chances:
     total = sum(weights.values())
     return {text: weight / total for text, weight in weights.items()}
+
+
+def _with_shape(chances: Chances, likeness: Likeness, alphabet: Mapping[str, str]) -> Chances:
+    """Multiplies the two opinions. The less a glyph is like any letterform, the more it may be something else."""
+    shapes: dict[str, float] = defaultdict(float)
+    for character, chance in likeness.chances.items():
+        if character in alphabet:
+            shapes[alphabet[character]] += chance
+    shapes["/"] = shapes["1"]
+    other = min(1, 0.03 * math.exp(35 * (0.9 - likeness.nearness)))
+    heard = {text: 0.003 for text in shapes if text != "/"}  # the network is never so sure that a shape cannot tell
+    return _shares(
+        {
+            text: (chances.get(text, 0) + heard.get(text, 0)) ** 0.7 * shapes.get(text, other)
+            for text in {**shapes, **chances}
+        }
+    )
 
 
 def _with_slash(glyph: Glyph, chances: Chances) -> Chances:
     """The network takes / for 1. A slash is the straight stroke that leans further, or is taller, than the rest."""
     stroke = chances.get("1", 0) + chances.get("/", 0)
     blot = glyph.blot
-    if blot.bend > 0.06 or not stroke:
+    if blot.bend > 0.05 or not stroke:
         return chances
-    evidence = 14 * (blot.lean - glyph.lean / 2 - 0.3) + 8 * (blot.height / glyph.height - 1.1)
+    evidence = 12 * (blot.lean - glyph.lean / 2 - 0.25) + 12 * (blot.height / glyph.height - 1.08)
     slash = 1 / (1 + math.exp(-max(-6, min(6, evidence))))
     return {**chances, "1": stroke * (1 - slash), "/": stroke * slash}

@@ -1,0 +1,76 @@
+"""A second opinion on a glyph: which letterform its edges are most like.
+
+The network knows few continental hands. It takes a 1 with an upstroke for a 7, and a hooked 9 for a 3.
+"""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from grader.scanning.blots import Blot
+from grader.scanning.glyphs import Chances
+from grader.scanning.letterforms import LETTERFORMS, strokes_of
+
+SAMPLES = 20  # of each letterform
+SIDE, ZONES, DIRECTIONS = 32, 7, 8
+WIDTH, RIDGE, SHARPNESS = 2.5, 0.03, 8
+
+_CENTRES = np.linspace(2.5, SIDE - 3.5, ZONES)
+_POOLING = np.exp(-(((np.arange(SIDE) - _CENTRES[:, None]) / 2.3) ** 2) / 2).astype(np.float32)
+_ANGLES = np.arange(DIRECTIONS, dtype=np.float32)[:, None, None]
+
+
+class Likeness(NamedTuple):
+    chances: Chances
+    nearness: float  # to the nearest sample, up to 1
+
+
+class Shapes:
+    """Kernel ridge regression, fitted to wobbly copies of the letterforms as it starts."""
+
+    def __init__(self) -> None:
+        dice = np.random.default_rng(0)
+        drawn = [(c, drawing) for c, drawings in LETTERFORMS.items() for drawing in drawings] * SAMPLES
+        self._samples = np.array([_edges(_sample(drawing, dice)) for _, drawing in drawn])
+        truth = np.array([[c == character for character in LETTERFORMS] for c, _ in drawn], np.float32)
+        kernel = _kernel(self._samples @ self._samples.T)
+        self._weights = np.linalg.solve(kernel + RIDGE * np.eye(len(drawn), dtype=np.float32), truth)
+
+    def read(self, blot: Blot) -> Likeness:
+        nearness = self._samples @ _edges(blot.mask)
+        odds = np.exp(SHARPNESS * _kernel(nearness) @ self._weights)
+        return Likeness(dict(zip(LETTERFORMS, (odds / odds.sum()).tolist(), strict=True)), float(nearness.max()))
+
+
+def _kernel(nearness: NDArray[np.float32]) -> NDArray[np.float32]:
+    return np.exp(2 * WIDTH * (nearness - 1))
+
+
+def _sample(drawing: str, dice: np.random.Generator) -> NDArray[np.uint8]:
+    """Wobbled, bent, leant and stretched."""
+    mask = np.zeros((96, 128), np.uint8)
+    turn = np.array([[np.exp(dice.normal(0, 0.22)), dice.normal(0, 0.12)], [dice.normal(-0.08, 0.18), 1]])
+    waves, phases = dice.normal(0, 0.03, (2, 2)), dice.uniform(0, 2 * np.pi, 2)
+    strokes = [(s + 8 * np.sin(s @ waves + phases) - (35, 50)) @ turn for s in strokes_of(drawing, dice, 3)]
+    paths = [np.round(0.45 * stroke + (64, 48)).astype(np.int32) for stroke in strokes]
+    cv2.polylines(mask, paths, isClosed=False, color=1, thickness=int(dice.integers(2, 6)))
+    return mask
+
+
+def _edges(mask: NDArray[np.uint8]) -> NDArray[np.float32]:
+    """How much edge faces each way in each zone, once the glyph is centred and sized by its moments."""
+    moments = cv2.moments(mask)
+    area = moments["m00"]
+    across, down = (np.sqrt(moments[name] / area + 1) for name in ("mu20", "mu02"))
+    wide, high = (0.24 * SIDE / (spread**0.65 * max(across, down) ** 0.35) for spread in (across, down))
+    x, y = moments["m10"] / area, moments["m01"] / area
+    placing = np.array([[wide, 0, SIDE / 2 - 0.5 - wide * x], [0, high, SIDE / 2 - 0.5 - high * y]])
+    large = cv2.warpAffine(mask.astype(np.float32), 2 * placing, (2 * SIDE, 2 * SIDE))
+    picture = cv2.GaussianBlur(cv2.resize(large, (SIDE, SIDE), interpolation=cv2.INTER_AREA), (0, 0), 0.8)
+    strength, angle = cv2.cartToPolar(cv2.Sobel(picture, -1, 1, 0), cv2.Sobel(picture, -1, 0, 1))
+    apart = np.abs(angle * (DIRECTIONS / 2 / np.pi) - _ANGLES)
+    planes = strength * np.maximum(0, 1 - np.minimum(apart, DIRECTIONS - apart))
+    edges = np.sqrt(_POOLING @ planes @ _POOLING.T).ravel()
+    return np.asarray(edges / np.linalg.norm(edges), np.float32)
