@@ -119,3 +119,27 @@ def cutting_of(strokes: Strokes, seed: int = 0, shade: int = 30, is_photo: bool 
         scanned = Image.open(file).point(lambda grey: min(255, round(grey / 0.8)))
     picture = np.array(scanned.resize(page.size, Image.BILINEAR))
     return Cutting("1a", picture, picture, (MARGIN, MARGIN, width, height))
+
+
+CROSSINGS = ("line", "two lines", "slant", "cross", "zigzag", "loops")
+
+
+def crossed_out(strokes: Strokes, how: str, dice: random.Random) -> Strokes:
+    points = np.concatenate(strokes)
+    low, high = points.min(0) - (dice.uniform(10, 30), 0), points.max(0) + np.array([dice.uniform(10, 30), 0])
+    turns = max(3, round((high - low)[0] / 45))
+    along = np.linspace(0, 1, 20 * turns)
+
+    def line(start: float, end: float) -> np.ndarray:
+        bow = dice.uniform(-0.05, 0.05) * np.sin(np.pi * along)
+        return np.stack([along, start + (end - start) * along + dice.uniform(-0.05, 0.05) + bow], 1)
+
+    marks = {
+        "line": [line(0.55, 0.45)],
+        "two lines": [line(0.4, 0.33), line(0.68, 0.6)],
+        "slant": [line(0.95, 0.05)],
+        "cross": [line(1, 0), line(0, 1)],
+        "zigzag": [np.stack([np.linspace(0, 1, 2 * turns), np.resize([0.1, 0.9], 2 * turns)], 1)],
+        "loops": [np.stack([along + np.cos(6.3 * turns * along) / turns, 0.5 + 0.4 * np.sin(6.3 * turns * along)], 1)],
+    }
+    return [*strokes, *(low + mark * (high - low) for mark in marks[how])]

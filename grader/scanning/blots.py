@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from grader.scanning.cuttings import PIXELS_A_POINT, Cutting
 
+LEANS = np.linspace(-0.2, 0.7, 10)
 FAINTEST_INK = 22  # grey levels below the paper's
 LARGEST_SPECK = 2.2 * PIXELS_A_POINT
 FRAME_REACH = 1.2 * PIXELS_A_POINT  # how far from the printed frame its remnants lie
@@ -85,6 +86,16 @@ class Blot:
         """0 for an upright stroke, and 1 for a slash at 45 degrees."""
         return -float(np.polyfit(self.ys, self.xs, 1)[0]) if self.height > 1 else 0.0
 
+    @cached_property
+    def uprightness(self) -> NDArray[np.float64]:
+        """For each of LEANS, how much of its ink lies in long strokes that lean so."""
+        columns = (np.round(self.xs + lean * self.ys).astype(int) for lean in LEANS)
+        return np.array([(np.bincount(column - column.min()) ** 3.0).sum() for column in columns])
+
+    @cached_property
+    def holes(self) -> int:
+        return cv2.connectedComponents(1 - self.mask, connectivity=4)[0] - 2
+
     def overlap(self, other: "Blot") -> float:
         """How much of the narrower one is straight above or below the other, up to 1."""
         return (min(self.right, other.right) - max(self.left, other.left)) / min(self.width, other.width)
@@ -120,6 +131,14 @@ def joined(blots: Sequence[Blot]) -> Blot:
     if len(blots) == 1:
         return blots[0]
     return Blot(np.concatenate([blot.xs for blot in blots]), np.concatenate([blot.ys for blot in blots]))
+
+
+def lean_of(blots: Sequence[Blot]) -> float:
+    """The lean of a hand, by its downstrokes."""
+    if not blots:
+        return 0.1
+    votes = sum((blot.uprightness / blot.uprightness.mean() for blot in blots), np.zeros(len(LEANS))) / len(blots)
+    return float(np.average(LEANS, weights=votes**8))
 
 
 def pen_width(blots: Sequence[Blot]) -> float:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grader.scanning.blots import Blot, joined, pen_width
+from grader.scanning.blots import Blot, joined, lean_of, pen_width
 
 Chances = Mapping[str, float]  # such as {"1": 0.9, "7": 0.1}
 UNREADABLE = "?"
@@ -17,7 +17,6 @@ class Glyph(NamedTuple):
 
     blot: Blot
     height: float  # of the digits in its row
-    rise: float = 0.0  # of its middle above its neighbours', in heights
     sign: Chances | None = None  # what its shape says, if the network is not needed
     gap: float = 0.0  # before it, in heights
     lean: float = 0.0  # of the rest of its row
@@ -83,7 +82,8 @@ def _digit_height(blots: Sequence[Blot], pen: float) -> float:
 
 
 def _is_dash(blot: Blot, pen: float) -> bool:
-    return blot.width > 1.4 * blot.height and (blot.height < 2.8 * pen or blot.bend < 0.075)
+    is_one_stroke = blot.length < 1.3 * blot.width + 2 * pen
+    return blot.width > 1.4 * blot.height and is_one_stroke and (blot.height < 2.8 * pen or blot.bend < 0.075)
 
 
 def _take_fraction(blots: list[Blot], pen: float) -> tuple[_Fraction, list[Blot]] | None:
@@ -125,62 +125,64 @@ def _row(blots: Sequence[Blot], height: float, pen: float, bars: Sequence[Blot] 
         nearest = sorted(guides, key=lambda guide: abs(guide.x - blot.x))[:2]
         return (float(np.mean([guide.y for guide in nearest])) - blot.y) / height
 
-    def is_point(blot: Blot) -> bool:
-        """Or a comma, which hangs below the line."""
-        is_dot = blot.size < max(2 * pen, 0.22 * height) and not (_is_dash(blot, pen) and rise(blot) > -0.25)
-        is_low = rise(blot) * height + blot.height / 2 < -0.02 * height and blot.width < 0.45 * height
-        return (is_dot and rise(blot) < 0.25) or (is_low and blot.height < 0.75 * height and rise(blot) < -0.3)
-
-    points = [blot for blot in blots if is_point(blot)]
-    glyphs = [Glyph(blot, height, rise(blot), _point(blot, rise(blot), pen)) for blot in points]
-    groups = _characters(
-        [blot for blot in blots if blot not in points], height, pen, [rise(b) for b in blots if b not in points]
-    )
-    for group in groups:
-        blot, sign = joined(group), None
-        lift = rise(blot)
-        if all(_is_dash(piece, pen) for piece in group) and len(group) == 1:
-            sign = {"-": 1.0} if lift > -0.2 or blot.width > 0.4 * height else {"-": 0.5, ".": 0.5}
-        elif all(_is_dash(piece, pen) for piece in group) and len(group) == 2:
-            sign = {"=": 1.0}
-        elif blot.size < 0.25 * height:
-            sign = {"": 0.6, UNREADABLE: 0.4}
-        leans = [other.lean for other in tall if other not in group]
-        glyphs.append(Glyph(blot, height, lift, sign, lean=float(np.median(leans or [0]))))
-    return sorted(glyphs, key=lambda glyph: glyph.blot.x)
+    points = {blot: sign for blot in blots if (sign := _point(blot, rise(blot), height, pen))}
+    glyphs = [Glyph(blot, height, sign) for blot, sign in points.items()]
+    for group in _characters({blot: rise(blot) for blot in blots if blot not in points}, height):
+        blot = joined(group)
+        lean = lean_of([other for other in tall if other not in group and other not in points])
+        glyphs.append(Glyph(blot, height, _sign(group, rise(blot), height, pen), lean=lean))
+    glyphs.sort(key=lambda glyph: glyph.blot.x)
+    if len(glyphs) > 1 and glyphs[-1].blot in points and glyphs[-1].blot.overlap(glyphs[-2].blot) > 0.9:
+        glyphs[-1] = glyphs[-1]._replace(sign={UNREADABLE: 1})  # the dot of a question mark
+    return glyphs
 
 
-def _point(blot: Blot, rise: float, pen: float) -> Chances:
-    if blot.height > 2.5 * pen and blot.height > blot.width:
-        return {",": 1}
-    return {".": 1} if rise < -0.2 else {".": 0.6, "-": 0.4}
+def _point(blot: Blot, rise: float, height: float, pen: float) -> Chances | None:
+    """A dot, or a comma, which starts low and hangs below the line."""
+    if blot.size < max(2 * pen, 0.22 * height):
+        if rise < -0.2:
+            return {".": 1}
+        return None if rise > 0.25 or blot.width > 1.25 * blot.height else {".": 0.6, "-": 0.4}
+    top = rise + blot.height / 2 / height
+    is_low = top < -0.02 or (top < 0.15 and rise < -0.4 and blot.bend < 0.08)
+    if is_low and rise < -0.27 and blot.width < max(0.33 * height, 0.9 * blot.height) and blot.height < 1.2 * height:
+        return {"," if blot.height > max(blot.width, 0.3 * height) else ".": 1}
+    return None
 
 
-def _characters(blots: Sequence[Blot], height: float, pen: float, rises: Sequence[float]) -> list[list[Blot]]:
+def _sign(strokes: Sequence[Blot], rise: float, height: float, pen: float) -> Chances | None:
+    blot = joined(strokes)
+    if len(strokes) == 2 and all(_is_dash(stroke, pen) for stroke in strokes):
+        return {"=": 1}
+    if blot.size < 0.25 * height and rise > 0.25:
+        return {"": 0.6, UNREADABLE: 0.4}
+    if len(strokes) == 1 and (_is_dash(blot, pen) or blot.size < 0.25 * height):
+        return {"-": 1} if rise > -0.2 or blot.width > 0.4 * height else {"-": 0.5, ".": 0.5}
+    return None
+
+
+def _characters(rises: Mapping[Blot, float], height: float) -> list[list[Blot]]:
     """Gathers the strokes of each character, such as a 5 and its top, or the two bars of =."""
-    groups = [[blot] for blot in blots]
-    tall = [blot for blot in blots if blot.height > 0.5 * height]
-
-    def join(one: Blot, other: Blot) -> None:
-        first, second = (next(group for group in groups if blot in group) for blot in (one, other))
-        if first is not second:
-            first += second
-            groups.remove(second)
-
-    for blot, rise in zip(blots, rises, strict=True):
-        others = [other for other in blots if other is not blot]
-        to_left = [other for other in tall if other.x < blot.x and blot.left - other.right < 0.25 * height]
-        if blot not in tall and rise > 0.25 and to_left:
-            join(max(to_left, key=lambda other: other.x), blot)
-        elif others:
-            other = max(others, key=lambda other: _kinship(blot, other, height))
-            if _kinship(blot, other, height) > 0.5:
-                join(other, blot)
+    groups = [[blot] for blot in rises]
+    for blot, rise in rises.items():
+        others = [other for other in rises if other is not blot]
+        kin = [other for other in others if _kinship(blot, other, height) > 0.5]
+        if not kin and rise > 0.25 and blot.height < 0.5 * height:
+            kin = [o for o in others if o.height > 0.5 * height and o.x < blot.x and blot.left - o.right < 0.25 * height]
+        if kin:
+            nearest = min(kin, key=lambda other: abs(other.x - blot.x))
+            first, second = (next(group for group in groups if one in group) for one in (blot, nearest))
+            if first is not second:
+                first += second
+                groups.remove(second)
     return groups
 
 
 def _kinship(one: Blot, other: Blot, height: float) -> float:
     """Above 0.5 for strokes of one character. Tall neighbours may lean over each other, as in 1/2."""
-    if min(one.height, other.height) > 0.72 * height:
+    short, tall = sorted((one, other), key=lambda blot: blot.height)
+    is_slash = tall.bend < 0.04 and tall.lean > 0.3 and tall.height > 1.3 * short.height > 0.6 * height
+    if short.height > 0.72 * height or is_slash:
         return 0
-    return one.overlap(other)
+    are_halves = short.height > 0.35 * height and tall.height < 0.72 * height  # of an x written as two c's
+    return one.overlap(other) + 0.65 * are_halves

@@ -3,6 +3,7 @@
 The network knows few continental hands. It takes a 1 with an upstroke for a 7, and a hooked 9 for a 3.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
@@ -11,9 +12,10 @@ from numpy.typing import NDArray
 
 from grader.scanning.blots import Blot
 from grader.scanning.glyphs import Chances
-from grader.scanning.letterforms import LETTERFORMS, strokes_of
+from grader.scanning.letterforms import LETTERFORMS, SCRATCHES, strokes_of
 
-SAMPLES = 20  # of each letterform
+SAMPLES = 18  # of each letterform
+MESSY_SAMPLES = 900
 SIDE, ZONES, DIRECTIONS = 32, 7, 8
 WIDTH, RIDGE, SHARPNESS = 2.5, 0.03, 8
 
@@ -25,6 +27,7 @@ _ANGLES = np.arange(DIRECTIONS, dtype=np.float32)[:, None, None]
 class Likeness(NamedTuple):
     chances: Chances
     nearness: float  # to the nearest sample, up to 1
+    mess: float  # about 0 for one character, and 1 for one that is struck out or written over
 
 
 class Shapes:
@@ -33,29 +36,44 @@ class Shapes:
     def __init__(self) -> None:
         dice = np.random.default_rng(0)
         drawn = [(c, drawing) for c, drawings in LETTERFORMS.items() for drawing in drawings] * SAMPLES
-        self._samples = np.array([_edges(_sample(drawing, dice)) for _, drawing in drawn])
+        samples = [_sample([drawing], dice) for _, drawing in drawn] + [_messy(dice) for _ in range(MESSY_SAMPLES)]
+        self._samples = np.array([_edges(sample) for sample in samples])
+        self._neat = slice(len(drawn))
+        kernel = _kernel(self._samples @ self._samples.T) + RIDGE * np.eye(len(samples), dtype=np.float32)
         truth = np.array([[c == character for character in LETTERFORMS] for c, _ in drawn], np.float32)
-        kernel = _kernel(self._samples @ self._samples.T)
-        self._weights = np.linalg.solve(kernel + RIDGE * np.eye(len(drawn), dtype=np.float32), truth)
+        self._characters = _solved(kernel[self._neat, self._neat], truth)
+        self._mess = _solved(kernel, (np.arange(len(samples)) >= len(drawn)).astype(np.float32))
 
     def read(self, blot: Blot) -> Likeness:
         nearness = self._samples @ _edges(blot.mask)
-        odds = np.exp(SHARPNESS * _kernel(nearness) @ self._weights)
-        return Likeness(dict(zip(LETTERFORMS, (odds / odds.sum()).tolist(), strict=True)), float(nearness.max()))
+        kernel = _kernel(nearness)
+        odds = np.exp(SHARPNESS * kernel[self._neat] @ self._characters)
+        chances = dict(zip(LETTERFORMS, (odds / odds.sum()).tolist(), strict=True))
+        return Likeness(chances, float(nearness[self._neat].max()), (kernel @ self._mess).item())
+
+
+def _solved(kernel: NDArray[np.float32], truth: NDArray[np.float32]) -> NDArray[np.float32]:
+    return np.asarray(np.linalg.solve(kernel, truth), np.float32)
 
 
 def _kernel(nearness: NDArray[np.float32]) -> NDArray[np.float32]:
-    return np.exp(2 * WIDTH * (nearness - 1))
+    return np.exp(2 * WIDTH * (nearness - 1), dtype=np.float32)
 
 
-def _sample(drawing: str, dice: np.random.Generator) -> NDArray[np.uint8]:
-    """Wobbled, bent, leant and stretched."""
-    mask = np.zeros((96, 128), np.uint8)
-    turn = np.array([[np.exp(dice.normal(0, 0.22)), dice.normal(0, 0.12)], [dice.normal(-0.08, 0.18), 1]])
-    waves, phases = dice.normal(0, 0.03, (2, 2)), dice.uniform(0, 2 * np.pi, 2)
-    strokes = [(s + 8 * np.sin(s @ waves + phases) - (35, 50)) @ turn for s in strokes_of(drawing, dice, 3)]
-    paths = [np.round(0.45 * stroke + (64, 48)).astype(np.int32) for stroke in strokes]
-    cv2.polylines(mask, paths, isClosed=False, color=1, thickness=int(dice.integers(2, 6)))
+def _messy(dice: np.random.Generator) -> NDArray[np.uint8]:
+    under, over = (dice.choice(LETTERFORMS[str(digit)]) for digit in dice.choice(10, 2, replace=False))
+    return _sample([under, dice.choice(SCRATCHES) if dice.random() < 0.35 else over], dice)
+
+
+def _sample(drawings: Sequence[str], dice: np.random.Generator) -> NDArray[np.uint8]:
+    """One on top of another, each wobbled, bent, leant and stretched."""
+    mask, thickness = np.zeros((96, 128), np.uint8), int(dice.integers(2, 6))
+    for drawing in drawings:
+        turn = np.array([[np.exp(dice.normal(0, 0.22)), dice.normal(0, 0.12)], [dice.normal(-0.08, 0.18), 1]])
+        waves, phases = dice.normal(0, 0.03, (2, 2)), dice.uniform(0, 2 * np.pi, 2)
+        strokes = [(s + 8 * np.sin(s @ waves + phases) - (35, 50)) @ turn for s in strokes_of(drawing, dice, 3)]
+        paths = [np.round(0.45 * stroke + (64, 48)).astype(np.int32) for stroke in strokes]
+        cv2.polylines(mask, paths, isClosed=False, color=1, thickness=thickness)
     return mask
 
 

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum, auto
 from string import ascii_letters, digits
 
@@ -12,6 +12,7 @@ from grader.scanning.shapes import Likeness
 
 READINGS_KEPT = 60
 STRANGE = 0.1  # the weight of a character that has no place in such an answer
+UNUSUAL = 0.2  # of a number such as 23138 or 0161
 MALFORMED = 0.02  # and of a reading such as 1//2
 
 
@@ -38,7 +39,7 @@ _DIGITS = {
     "8": "B&",
     "9": "gq",
 }
-_SIGNS = {"-": "一—–−_~", ".": "·、", "+": "十†"}
+_SIGNS = {"-": "一—–−_~", ".": "·、", "+": "十†T"}
 _NUMBER = _alphabet(digits + ".,-+/", _DIGITS | _SIGNS)
 _WORD = _alphabet(ascii_letters + digits + "%/$£€°Σ()-+.,", {"Σ": "∑", "x": "×", "o": "0", "l": "1"})
 _CHOICE = _alphabet("ABCDEFGH().", {letter: letter.lower() for letter in "ABCDEFGH"} | {"C": "cСс(", "B": "b8В"})
@@ -72,8 +73,8 @@ def spell(
         elif alphabet is _WORD or alphabet is _CHOICE:
             spelt.append(_within(chances, alphabet))
         else:
-            spelt.append(_with_slash(glyph, _with_shape(_within(chances, alphabet), likeness, alphabet)))
-    return spelt
+            spelt.append(_with_shape(_within(chances, alphabet), likeness, alphabet))
+    return list(_with_slashes(glyphs, spelt))
 
 
 def readings(spelt: Sequence[Chances], form: Form) -> Chances:
@@ -87,10 +88,16 @@ def readings(spelt: Sequence[Chances], form: Form) -> Chances:
         texts = dict(sorted(longer.items(), key=lambda pair: -pair[1])[:READINGS_KEPT])
     unlisted = 1 - sum(texts.values())
     weights = {
-        text: chance * (1 if _WELL_FORMED[form].fullmatch(text) else MALFORMED) for text, chance in texts.items()
+        text: chance * _plausibility(text, form) for text, chance in texts.items()
     }
     total = sum(weights.values()) + unlisted
     return {text: weights[text] / total for text in sorted(weights, key=lambda text: -weights[text])}
+
+
+def _plausibility(text: str, form: Form) -> float:
+    if not _WELL_FORMED[form].fullmatch(text):
+        return MALFORMED
+    return UNUSUAL if re.search(r"(?<![\d.,])(0\d|\d{5})", text) else 1
 
 
 def _alphabets(glyphs: Sequence[Glyph], seen: Sequence[Chances], form: Form, letters: str) -> list[dict[str, str]]:
@@ -99,7 +106,7 @@ def _alphabets(glyphs: Sequence[Glyph], seen: Sequence[Chances], form: Form, let
     texts = [likeliest(glyph.sign or chances) for glyph, chances in zip(glyphs, seen, strict=True)]
     equals = texts.index("=") if "=" in texts else 0
     if form is Form.LINE:
-        variables = _alphabet(letters, {"x": "X×χхХκ", "y": "Yγуч", "t": "T"})
+        variables = _alphabet(letters, {"x": "X×χхХκ", "y": "Yγуч"})
         right = _NUMBER | _alphabet("()=xyt", {}) | variables
         left = right | _alphabet(letters, {"y": digits + "gqjsSJ"})
         return [left if equals == 1 and place == 0 else right for place in range(len(glyphs))]
@@ -137,21 +144,22 @@ def _with_shape(chances: Chances, likeness: Likeness, alphabet: Mapping[str, str
             shapes[alphabet[character]] += chance
     shapes["/"] = shapes["1"]
     other = min(1, 0.03 * math.exp(35 * (0.9 - likeness.nearness)))
-    heard = {text: 0.003 for text in shapes if text != "/"}  # the network is never so sure that a shape cannot tell
-    return _shares(
-        {
-            text: (chances.get(text, 0) + heard.get(text, 0)) ** 0.7 * shapes.get(text, other)
-            for text in {**shapes, **chances}
-        }
-    )
+    weights = {text: 0.003 for text in shapes if text != "/"}  # the network never quite rules a shape out
+    for text, chance in chances.items():
+        weights[text] = weights.get(text, 0) + chance
+    return _shares({text: w**0.7 * shapes.get(text, max(other, 0.2 * (len(text) > 1))) for text, w in weights.items()})
 
 
-def _with_slash(glyph: Glyph, chances: Chances) -> Chances:
-    """The network takes / for 1. A slash is the straight stroke that leans further, or is taller, than the rest."""
-    stroke = chances.get("1", 0) + chances.get("/", 0)
-    blot = glyph.blot
-    if blot.bend > 0.05 or not stroke:
-        return chances
-    evidence = 12 * (blot.lean - glyph.lean / 2 - 0.25) + 12 * (blot.height / glyph.height - 1.08)
-    slash = 1 / (1 + math.exp(-max(-6, min(6, evidence))))
-    return {**chances, "1": stroke * (1 - slash), "/": stroke * slash}
+def _with_slashes(glyphs: Sequence[Glyph], spelt: Sequence[Chances]) -> Iterator[Chances]:
+    """The network takes / for 1. A slash is a straight stroke that leans further than the rest, or is taller."""
+    ones = [g.blot for g, chances in zip(glyphs, spelt, strict=True) if likeliest(chances) == "1" and not g.sign]
+    has_upstrokes = any(one.bend > 0.07 for one in ones)  # so a plain stroke is not this writer's 1
+    for glyph, chances in zip(glyphs, spelt, strict=True):
+        blot, stroke = glyph.blot, chances.get("1", 0) + chances.get("/", 0)
+        if glyph.sign or blot.bend > 0.04 or not stroke:
+            yield chances
+            continue
+        size = blot.height / glyph.height
+        evidence = 14 * (blot.lean - 0.7 * glyph.lean - 0.24) + 12 * max(0, size - 1.08) + 3 * has_upstrokes
+        slash = 1 / (1 + math.exp(-max(-6, min(6, evidence))))
+        yield {**chances, "1": stroke * (1 - slash), "/": stroke * slash}
