@@ -157,7 +157,7 @@ def blots_in(cutting: Cutting) -> list[Blot]:
         haze = Blot(xs[owners == label], ys[owners == label])
         shades = darkness[haze.ys, haze.xs]  # each has its own threshold, so that pencil survives beside pen
         blots += haze.pieces(shades > 0.45 * np.percentile(shades, 90))
-    blots = [blot for blot in blots if not _is_frame(blot, cutting)]
+    blots = [blot for blot in blots if _is_answer(blot, cutting)]
     strokes = [blot for blot in blots if blot.size > LARGEST_SPECK]
     if not strokes:
         return []
@@ -173,9 +173,15 @@ def blots_in(cutting: Cutting) -> list[Blot]:
     return [blot for blot in blots if blot.size > LARGEST_SPECK or could_be_point(blot)]
 
 
-def _is_frame(blot: Blot, cutting: Cutting) -> bool:
+def is_cut_off(blot: Blot, cutting: Cutting) -> bool:
+    height, width = cutting.ink.shape
+    return min(blot.left, blot.top, width - blot.right, height - blot.bottom) <= 0
+
+
+def _is_answer(blot: Blot, cutting: Cutting) -> bool:
+    """Not a remnant of the frame, nor the edge of something written nearby."""
     left, top, width, height = cutting.frame
     outside = np.maximum(
         np.abs(blot.xs - left - width / 2) - width / 2, np.abs(blot.ys - top - height / 2) - height / 2
     )
-    return bool(np.abs(outside).max() <= FRAME_REACH)
+    return bool(np.abs(outside).max() > FRAME_REACH and not (outside.min() > 0 and is_cut_off(blot, cutting)))

@@ -168,7 +168,9 @@ def _characters(rises: Mapping[Blot, float], height: float) -> list[list[Blot]]:
         others = [other for other in rises if other is not blot]
         kin = [other for other in others if _kinship(blot, other, height) > 0.5]
         if not kin and rise > 0.25 and blot.height < 0.5 * height:
-            kin = [o for o in others if o.height > 0.5 * height and o.x < blot.x and blot.left - o.right < 0.25 * height]
+            kin = [
+                o for o in others if o.height > 0.5 * height and o.x < blot.x and blot.left - o.right < 0.25 * height
+            ]
         if kin:
             nearest = min(kin, key=lambda other: abs(other.x - blot.x))
             first, second = (next(group for group in groups if one in group) for one in (blot, nearest))

@@ -1,21 +1,19 @@
 """Reads one answer box: ink → blots → glyphs → what each may be → whole readings, weighed against each other."""
 
-import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
-import numpy as np
-
-from grader.scanning.blots import blots_in, pen_width
+from grader.scanning.blots import Blot, blots_in, is_cut_off, pen_width
 from grader.scanning.cuttings import Cutting, Handwriting
-from grader.scanning.glyphs import UNREADABLE, Chances, Glyph, Layout, lay_out
+from grader.scanning.disorder import disorder
+from grader.scanning.glyphs import UNREADABLE, Chances, lay_out
 from grader.scanning.network import VIEWS, Network
 from grader.scanning.shapes import Shapes
 from grader.scanning.spelling import Form, likeliest, readings, spell
 
 __all__ = ["Form", "Reader", "is_empty"]
 
-CLEAR = 0.75  # the share of all readings that must earn full marks
+CLEAR = 0.7  # the share of all readings that must earn full marks
 MOST_BLOTS = 80
 
 
@@ -46,7 +44,9 @@ class Reader:
         spelt = spell(layout.glyphs, seen, likenesses, form, "".join(c for c in "".join(expected) if c.isalpha()))
         rivals = readings(spelt, form)
         text = next((text for text in rivals if UNREADABLE not in text), likeliest(rivals))
-        doubt = _disorder(layout, spelt, pen) or _doubt(text, rivals, earns)
+        doubt = (
+            disorder(layout, seen, likenesses, spelt, pen) or _overflow(blots, cutting) or _doubt(text, rivals, earns)
+        )
         return Handwriting(text, not doubt, doubt)
 
 
@@ -59,6 +59,10 @@ def _averaged(views: Sequence[Sequence[Chances]]) -> list[Chances]:
                 mean[text] += chance / len(views)
         means.append(mean)
     return means
+
+
+def _overflow(blots: Sequence[Blot], cutting: Cutting) -> str:
+    return "runs out of the box" if any(is_cut_off(blot, cutting) for blot in blots) else ""
 
 
 def _doubt(text: str, rivals: Chances, earns: Callable[[str], bool]) -> str:
@@ -75,26 +79,3 @@ def _doubt(text: str, rivals: Chances, earns: Callable[[str], bool]) -> str:
         if failing > 1 - CLEAR:
             break
     return "hard to read"
-
-
-def _disorder(layout: Layout, spelt: Sequence[Chances], pen: float) -> str:
-    texts = [likeliest(chances) for chances in spelt]
-    if any(_is_crossed_out(glyph, text, pen) for glyph, text in zip(layout.glyphs, texts, strict=True)):
-        return "crossed out or written over"
-    if layout.has_rows or any(glyph.gap > 1.3 for glyph in layout.glyphs):
-        return "more than one answer"
-    return ""
-
-
-def _is_crossed_out(glyph: Glyph, text: str, pen: float) -> bool:
-    """Far too much ink for its characters, or a long straight stroke with ink on both sides."""
-    blot = glyph.blot
-    if glyph.sign or text in ("x", "+"):
-        return False
-    if blot.length > 4.5 * max(blot.height, glyph.height) * len(text):
-        return True
-    line = blot.longest_line(pen, 60)
-    if math.hypot(line.width, line.height) < 1.25 * glyph.height or line.width < 0.9 * glyph.height:
-        return False
-    below = blot.ys - np.polyval(np.polyfit(line.xs, line.ys, 1), blot.xs)
-    return bool(min(below.max(), -below.min()) > 0.22 * glyph.height)

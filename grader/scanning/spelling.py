@@ -87,9 +87,7 @@ def readings(spelt: Sequence[Chances], form: Form) -> Chances:
                 longer[text + more] += chance * next_chance
         texts = dict(sorted(longer.items(), key=lambda pair: -pair[1])[:READINGS_KEPT])
     unlisted = 1 - sum(texts.values())
-    weights = {
-        text: chance * _plausibility(text, form) for text, chance in texts.items()
-    }
+    weights = {text: chance * _plausibility(text, form) for text, chance in texts.items()}
     total = sum(weights.values()) + unlisted
     return {text: weights[text] / total for text in sorted(weights, key=lambda text: -weights[text])}
 

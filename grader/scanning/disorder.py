@@ -1,0 +1,48 @@
+"""Signs that a box holds more than one plain answer, whatever it reads as."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from grader.scanning.glyphs import Chances, Glyph, Layout
+from grader.scanning.shapes import Likeness
+from grader.scanning.spelling import likeliest
+
+MESSY = 0.85
+WIDEST_GAP = 1.3  # within one answer, in digit heights
+_HOLES = dict(zip("0123456789", (1, 0, 1, 0, 1, 0, 1, 0, 2, 1), strict=True))  # the most that each digit has
+
+
+def disorder(
+    layout: Layout, seen: Sequence[Chances], likenesses: Sequence[Likeness], spelt: Sequence[Chances], pen: float
+) -> str:
+    """A few words for the teacher, or none."""
+    for glyph, chances, likeness, text in zip(layout.glyphs, seen, likenesses, map(likeliest, spelt), strict=True):
+        if not glyph.sign and (_is_struck(glyph, text, pen) or _is_messy(glyph, text, chances, likeness)):
+            return "crossed out or written over"
+    if layout.has_rows or any(glyph.gap > WIDEST_GAP for glyph in layout.glyphs):
+        return "more than one answer"
+    return ""
+
+
+def _is_messy(glyph: Glyph, text: str, seen: Chances, likeness: Likeness) -> bool:
+    """One digit that looks like two, has loops to spare, or puzzles the network."""
+    if text.isalpha() or len(text) > 1 or text in "+=()[]%":
+        return False
+    spare_holes = max(0, glyph.blot.holes - _HOLES.get(text, 0))
+    return likeness.mess + 0.2 * spare_holes + 0.3 * (1 - max(seen.values())) > MESSY
+
+
+def _is_struck(glyph: Glyph, text: str, pen: float) -> bool:
+    """Far too much ink for its characters, or a straight stroke right across with ink on both sides."""
+    blot = glyph.blot
+    if blot.length > 5 * max(blot.height, glyph.height) * len(text):
+        return True
+    least = (1.0 if text.isupper() else 1.4) * glyph.height
+    if blot.width < least or text in ("x", "+"):
+        return False
+    line = blot.longest_line(pen, 50)
+    if line.width < max(least, 0.6 * blot.width):
+        return False
+    below = blot.ys - np.polyval(np.polyfit(line.xs, line.ys, 1), blot.xs)
+    return bool(min(below.max(), -below.min()) > 0.22 * glyph.height)
