@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from grader.cli import banks, exporting, grading, history, making, serving, solving, students, studying
+from grader.cli import banks, exporting, grading, history, making, scanning, serving, solving, students, studying
 from grader.errors import InputError
 
 app = typer.Typer(
@@ -24,6 +24,7 @@ for command in (
     making.make,
     making.key,
     grading.grade,
+    scanning.scan,
     grading.review,
     grading.settle,
     grading.override,

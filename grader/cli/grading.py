@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from grader.cli import reports
+from grader.cli.scanning import check_in_browser
 from grader.cli.terminal import (
     ColumnOption,
     EncodingOption,
@@ -84,10 +85,18 @@ def grade(
         reports.marked_files(record.marks, folder)
 
 
-def review(folder: FolderArgument, as_json: JsonOption = False) -> None:
-    """List the rows and answers that need your decision."""
+def review(
+    folder: FolderArgument,
+    as_json: JsonOption = False,
+    in_browser: Annotated[bool, typer.Option("--open", help="Check the scanned boxes in your browser.")] = False,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="For --open. 0 picks any free port.")] = 0,
+) -> None:
+    """List the rows, answers and scanned boxes that need your decision."""
     from grader.storing.folder import Folder
 
+    if in_browser:
+        check_in_browser(folder, port)
+        return
     items = Folder(folder).record(progress).marks.review
     if as_json:
         print_json([item._asdict() for item in items])

@@ -1,6 +1,7 @@
 """What the commands print about a folder: its marks, its review list, and what just changed."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -40,10 +41,16 @@ def marks(class_marks: "ClassMarks", folder: Path) -> None:
 
 
 def review(items: Sequence["ReviewItem"], folder: Path) -> None:
+    from grader.grading.inbox import SCANNED
+
+    if boxes := sum(item.cause in SCANNED for item in items):
+        say(f"To check the scanned boxes ({boxes}):  grader review {folder} --open")
+    if not (items := [item for item in items if item.cause not in SCANNED]):
+        return
     rows = [
         (
             item.code,
-            f"{item.source}, row {item.row}",
+            f"{item.source}, row {item.row}" if item.row else item.source,
             f"{item.student} {item.label}".strip()[:40],
             item.typed[:40],
             item.message + (f" It may mean {item.likely}." if item.likely else ""),
@@ -71,11 +78,13 @@ def marked_files(class_marks: "ClassMarks", folder: Path) -> None:
 
 
 def awaiting(class_marks: "ClassMarks", folder: Path) -> None:
+    from grader.grading.inbox import SCANNED
     from grader.grading.scoring import to_mark_csv
     from grader.jobs.folders import to_mark_path
     from grader.storing.folder import Folder
 
-    if counts := class_marks.awaiting:
+    scanned = Counter(item.label for item in class_marks.review if item.cause in SCANNED)
+    if counts := class_marks.awaiting - scanned:
         points = {part.label: part.points for student in class_marks.present for part in student.paper.parts}
         parts = (f"{label} ({counted(count, 'student')}, out of {points[label]})" for label, count in counts.items())
         path = to_mark_path(Folder(folder), to_mark_csv(class_marks))

@@ -116,13 +116,16 @@ def publish(
 
     record = Folder(folder).record()
     _open_existing(data, database)
-    from grader.web import enrolment
+    from grader.web import enrolment, store
     from grader.web.downloads import links_csv
     from grader.web.models import StoredClass
 
     user, name = _teacher(teacher), class_name[:200]
     taught = StoredClass.taught_by(user.pk).filter(name=name)
     published = enrolment.publish(taught.first() or StoredClass.objects.create(owner=user, name=name), record, progress)
+    for name in record.picture_names():
+        if picture := Folder(folder).picture(name):
+            store.keep_picture(published.stored, name, picture)
     write_whole(folder / TEACHER / "links.csv", links_csv(published.stored, (url or _LOCAL).rstrip("/")))
     reports.changes(published.record, published.record.since(published.before.history), folder, can_undo=False)
     warn(published.warnings)
@@ -168,6 +171,9 @@ def fetch(
         stored = _published_copy(copies, class_name)
     enrolment.follow(stored, progress)
     online, is_hidden = store.record_of(stored), not stored.shows_solution(is_finished=False)
+
+    for picture in stored.pictures.iterator(50):
+        Folder(folder).keep_picture(picture.name, bytes(picture.content))
 
     def fetched(own: "Record") -> "Record":
         record = joined(own, online)

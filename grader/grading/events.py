@@ -24,6 +24,35 @@ class AnswerFile(NamedTuple):
     is_all_new: bool = False  # as in format 1, which had already merged its files
 
 
+class ScannedBox(NamedTuple):
+    label: str
+    text: str  # the likeliest reading
+    picture: str  # its name among the assignment's pictures
+    doubt: str = ""  # why the teacher must look, unless it was empty or clearly earned full marks
+
+
+class ScannedPage(NamedTuple):
+    digest: str  # the same for the same page of the same file
+    source: str
+    paper: str
+    number: int
+    labels: tuple[tuple[str, ...], ...]  # the parts on each page of the paper
+    boxes: tuple[ScannedBox, ...]
+
+
+class UnreadPage(NamedTuple):
+    digest: str
+    source: str
+    cause: str
+    picture: str = ""
+
+
+class Scan(NamedTuple):
+    name: str
+    pages: tuple[ScannedPage, ...]
+    unread: tuple[UnreadPage, ...] = ()
+
+
 class Attempt(NamedTuple):
     """One problem's answers, sent from a student's own page."""
 
@@ -48,6 +77,11 @@ class Ruling(NamedTuple):
     @property
     def sets_the_mark(self) -> bool:
         return self.score is not None or bool(self.read_as)
+
+    @property
+    def settles(self) -> bool:
+        """Whether it is more than a comment."""
+        return self.sets_the_mark or self.stands
 
 
 class Scores(NamedTuple):
@@ -94,7 +128,7 @@ class Undo(NamedTuple):
     target: str
 
 
-Action = AnswerFile | Attempt | Ruling | Scores | Settlement | ListChange | Solutions | Upgrade | Undo
+Action = AnswerFile | Scan | Attempt | Ruling | Scores | Settlement | ListChange | Solutions | Upgrade | Undo
 
 
 class PartChange(NamedTuple):
@@ -159,7 +193,7 @@ def to_undo(history: Sequence[Event], wanted: str | None = None) -> Event:
     """The event with this id, or else the teacher's latest that still stands."""
     ids = undone(history)
     if wanted is None:
-        own = (AnswerFile, Ruling, Scores, Settlement, ListChange)
+        own = (AnswerFile, Scan, Ruling, Scores, Settlement, ListChange)
         latest = next((e for e in reversed(history) if isinstance(e.action, own) and e.id not in ids), None)
         if latest is None:
             raise InputError("there is nothing to undo.")

@@ -15,15 +15,18 @@ from grader.grading.events import (
     Event,
     ListChange,
     Ruling,
+    Scan,
     Scores,
     Settlement,
     standing_actions,
 )
 from grader.grading.rereading import Files, Row, minute, spelling
+from grader.grading.scans import with_page
 from grader.grading.standing import Answer, Standing, mark_paper
 
 # What a review item is about, and so how it is settled.
-ROW, COLUMN, ANSWER = "row", "column", "answer"
+ROW, COLUMN, ANSWER, PAGE = "row", "column", "answer", "page"
+SCANNED = ("scanned", "missing-page")  # the causes for which a scanned box awaits the teacher
 _NOTHING = Standing()
 _SHOWN_CELLS = 5
 
@@ -40,6 +43,7 @@ class ReviewItem(NamedTuple):
     typed: str = ""
     likely: str = ""  # what an unreadable answer probably says
     cells: tuple[tuple[str, str], ...] = ()  # a row's, each with its heading; a column's first, each with its row's id
+    picture: str = ""  # of a scanned box or page
 
 
 def code_of(*identity: object) -> str:
@@ -62,18 +66,19 @@ class Inbox:
         self.class_list = ClassList.at_first({paper.key: paper.student for paper in issued.papers}, history)
         self.standings: dict[str, Standing] = {}  # by key
         self.review: dict[str, ReviewItem] = {}
+        self.scanned: set[str] = set()  # the digest of each page
         actions = standing_actions(history)
         self.settled = {action.code: action.meaning for action in actions if isinstance(action, Settlement)}
         self._seen: dict[str, list[Sequence[tuple[str, Answer]]]] = {}  # every answer that each paper has had
 
         # A later version of a file can say whose a row is, so all files are read before anything counts.
-        files, steps = Files(self._could_be_independent), list[list[Row] | Attempt | Ruling]()
+        files, steps = Files(self._could_be_independent), list[list[Row] | Attempt | Ruling | Scan]()
         for action in actions:
             if isinstance(action, ListChange):
                 self.class_list = self.class_list.after(action)
             elif isinstance(action, AnswerFile):
                 steps.append(self._new_rows(action, files))
-            elif isinstance(action, Attempt | Ruling) and action.paper in self._papers:
+            elif (isinstance(action, Attempt | Ruling) and action.paper in self._papers) or isinstance(action, Scan):
                 steps.append(action)
             elif isinstance(action, Scores):
                 steps += (ruling for ruling in action.rulings if ruling.paper in self._papers)
@@ -83,11 +88,31 @@ class Inbox:
                 self._seen.setdefault(step.paper, []).append([(k, standing.answers[k]) for k in step.answers])
             elif isinstance(step, Ruling):
                 self.standings[step.paper] = self.standing(step.paper).after_ruling(step)
+            elif isinstance(step, Scan):
+                self._take(step)
             else:
                 self._receive(step)
 
     def standing(self, key: str) -> Standing:
         return self.standings.get(key, _NOTHING)
+
+    def _take(self, scan: Scan) -> None:
+        sources: dict[tuple[str, int], str] = {}
+        for page in (one for one in scan.pages if one.paper in self._papers and one.digest not in self.scanned):
+            self.standings[page.paper], passed_over = with_page(self.standing(page.paper), page)
+            twin, student = sources.get((page.paper, page.number)), self.class_list.everyone[page.paper]
+            sources[page.paper, page.number] = page.source
+            if twin or passed_over:
+                message = f"Page {page.number} of {student.shown} came twice" + (f", also as {twin}." if twin else ".")
+                message += f" The earlier reading of {', '.join(passed_over)} is kept." if passed_over else ""
+                self._list_page(page.digest, "doubled-page", message, page.source, student.id)
+        for digest, source, cause, picture in scan.unread:
+            self._list_page(digest, "unread-page", cause, source, picture=picture)
+        self.scanned.update(page.digest for page in (*scan.pages, *scan.unread))  # type: ignore[attr-defined]
+
+    def _list_page(self, digest: str, cause: str, message: str, source: str, who: str = "", picture: str = "") -> None:
+        if (code := code_of(digest)) not in self.settled:
+            self.review[code] = ReviewItem(code, PAGE, cause, message, source, 0, who, picture=picture)
 
     def _new_rows(self, file: AnswerFile, files: Files) -> list[Row]:
         """An id means whoever had it at the time."""

@@ -7,10 +7,12 @@ from grader.classroom.students import Student
 from grader.grading import events
 from grader.grading.class_list import ClassList
 from grader.grading.events import Event, MarkChange, StudentChange
+from grader.grading.inbox import SCANNED, ReviewItem, code_of
 
 UNDATED = "0001"  # the year of the events that format 1 kept without a time
 _KINDS: dict[type, str] = {
     events.AnswerFile: "upload",
+    events.Scan: "scan",
     events.Attempt: "online",
     events.Ruling: "ruling",
     events.Scores: "ruling",
@@ -81,6 +83,8 @@ class Journal:
         match event.action:
             case events.AnswerFile(name, rows):
                 return f"Read {name}, {len(rows)} row{'s' * (len(rows) != 1)}"
+            case events.Scan(name, pages):
+                return f"Scanned {name}, {len(pages)} page{'s' * (len(pages) != 1)}"
             case events.Attempt(key, answers):
                 return f"{self._student(key).shown} answered {', '.join(answers)} online"
             case events.Ruling(key, label, typed) as ruling:
@@ -99,6 +103,19 @@ class Journal:
                 return "This release of grader marks some answers differently"
             case events.Undo(target):
                 return f"Undid {target}" + (f" ({self.entry(self._events[target]).summary})" * (target in self._events))
+
+
+def scan_lines(scan: events.Scan, review: Sequence[ReviewItem], students: Sequence[Student]) -> list[str]:
+    """What a scan came to, and then a line for each page that is missing, doubled or unread."""
+    shown, digests = {one.id: one.shown for one in students}, (page[0] for page in (*scan.pages, *scan.unread))
+    boxes, codes = sum(item.cause in SCANNED for item in review), set(map(code_of, digests))
+    read = f"Pages read: {len(scan.pages)}." if codes else "There is no page here that was not read before."
+    missing = dict.fromkeys((item.student, item.row) for item in review if item.cause == "missing-page")
+    return [
+        f"{read} Boxes that await you: {boxes}.",
+        *(f"Page {number} of {shown[who]} is missing." for who, number in missing),
+        *(f"{item.source}: {item.message}" for item in review if item.code in codes),
+    ]
 
 
 def _decision(ruling: events.Ruling) -> str:

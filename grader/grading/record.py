@@ -16,6 +16,7 @@ from grader.grading.events import (
     History,
     ListChange,
     MarkChange,
+    Scan,
     Solutions,
     Undo,
     Upgrade,
@@ -24,7 +25,8 @@ from grader.grading.events import (
     to_undo,
     union,
 )
-from grader.grading.inbox import ANSWER, Inbox, ReviewItem, code_of
+from grader.grading.inbox import ANSWER, SCANNED, Inbox, ReviewItem, code_of
+from grader.grading.scans import HANDWRITTEN
 from grader.grading.standing import Standing, StudentMarks, mark_change, mark_paper, mark_standing
 from grader.importing.submissions import read_submissions
 from grader.marking.feedback import explain
@@ -56,9 +58,13 @@ def answers_to_review(
     paper, lapsed = student.paper, {ruling.label: ruling for ruling in standing.rulings if ruling.sets_the_mark}
     for label, answer in standing.answers.items():
         mark, ruling = student.marks[label], student.rulings.get(label)
-        if mark.is_awaiting or (ruling and (ruling.sets_the_mark or ruling.stands)):
+        if (mark.is_awaiting and not answer.is_scanned) or (ruling and ruling.settles):
             continue
-        if mark.status is UNREADABLE:
+        likely = mark.likely
+        if mark.is_awaiting:
+            cause, likely = SCANNED[answer.is_missing], "" if answer.text == HANDWRITTEN else answer.text
+            message = f"Scanned: {answer.doubt or 'to confirm'}."
+        elif mark.status is UNREADABLE:
             cause, message = "unreadable", plain(explain(mark, assignment.bank.wording))
         elif old := lapsed.get(label):
             gave = mark_paper(paper, standing.typed | {label: old.typed}, assignment, (old,)).marks[label].score
@@ -70,7 +76,7 @@ def answers_to_review(
             continue
         if (code := code_of(paper.key, label, answer.text)) not in settled:
             place = answer.source, answer.row, paper.student.id, label
-            yield ReviewItem(code, ANSWER, cause, message, *place, answer.text, mark.likely)
+            yield ReviewItem(code, ANSWER, cause, message, *place, answer.text, likely, picture=answer.picture)
 
 
 class Record:
@@ -157,6 +163,21 @@ class Record:
             if file.rows and read[-1:] != [file]:
                 record = record.after(file)
         return record
+
+    def scanning(self, scan: Scan) -> "Record":
+        """Pages that have all been read before add no event."""
+        is_new = any(page[0] not in self.inbox.scanned for page in (*scan.pages, *scan.unread))
+        return self.after(scan) if is_new else self
+
+    def picture_name(self, key: str, label: str) -> str:
+        answer = self.inbox.standing(key).answers.get(label)
+        return answer.picture if answer and answer.text else ""
+
+    def picture_names(self) -> set[str]:
+        """Those of undone scans too, since an undo can be taken back."""
+        scans = [event.action for event in self.history if isinstance(event.action, Scan)]
+        boxes = (box.picture for scan in scans for page in scan.pages for box in page.boxes)
+        return {*boxes, *(page.picture for scan in scans for page in scan.unread)} - {""}
 
     def undoing(self, event_id: str | None = None) -> "Record":
         return self.after(Undo(to_undo(self.history, event_id).id))

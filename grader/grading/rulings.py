@@ -6,7 +6,7 @@ from grader.answers import Unreadable
 from grader.classroom.assignment import Assignment, Paper, tidy_score
 from grader.errors import InputError
 from grader.grading.events import IGNORE, Ruling, Scores, Settlement
-from grader.grading.inbox import ANSWER, ROW, ReviewItem
+from grader.grading.inbox import ANSWER, PAGE, ROW, ReviewItem
 from grader.grading.record import Record
 from grader.importing.submissions import label_of
 from grader.marking.marker import echo
@@ -80,6 +80,10 @@ def settle(record: Record, code: str, meaning: str | None, comment: str = "") ->
     if item.about == ANSWER:
         paper = record.papers[record.class_list.one(item.student)]
         return record.after(ruling_on(item, paper, record.issued, meaning, comment))
+    if item.about == PAGE:
+        if meaning:
+            raise InputError("a page cannot be given a meaning. Scan it again, or leave it out.")
+        return record.after(Settlement(item.code, IGNORE, f"Left out {item.source}"))
     what = f"row {item.row} of {item.source} ('{item.typed}')" if item.about == ROW else f"the column '{item.label}'"
     if not meaning:
         return record.after(Settlement(item.code, IGNORE, f"Left out {what}"))

@@ -17,6 +17,14 @@ class Answer(NamedTuple):
     source: str
     row: int = 0
     when: tuple[str, ...] = ()
+    is_scanned: bool = False  # then `row` is its page
+    picture: str = ""
+    doubt: str = ""
+
+    @property
+    def is_missing(self) -> bool:
+        """Its page was not among those of the paper that were scanned."""
+        return self.is_scanned and not self.picture
 
 
 class Standing(NamedTuple):
@@ -28,6 +36,9 @@ class Standing(NamedTuple):
     @property
     def typed(self) -> dict[str, str]:
         return {label: answer.text for label, answer in self.answers.items()}
+
+    def has_picture(self, label: str) -> bool:
+        return label in self.answers and bool(self.answers[label].picture)
 
     def with_answers(self, answers: Mapping[str, Answer]) -> "Standing":
         old = self.answers
@@ -120,7 +131,21 @@ def score_of(mark: Mark) -> float | None:
 
 def mark_standing(paper: Paper, standing: Standing, assignment: Assignment) -> StudentMarks:
     student = mark_paper(paper, standing.typed, assignment, standing.rulings)
+    if scanned := {label: answer for label, answer in standing.answers.items() if answer.is_scanned}:
+        student = student._replace(marks={**student.marks, **dict(_unsettled(student, scanned))})
     return student if standing.submissions == 1 else student._replace(submissions=standing.submissions)
+
+
+def _unsettled(student: StudentMarks, scanned: Mapping[str, Answer]) -> Iterator[tuple[str, Mark]]:
+    """A misreading never costs a mark: unless a box is empty or clearly earns full marks, it awaits the teacher."""
+    for _, part, mark in student.parts():
+        answer, ruling = scanned.get(part.label), student.rulings.get(part.label)
+        if answer is None or (ruling and ruling.settles):
+            continue
+        if not answer.doubt and not answer.text:
+            yield part.label, mark._replace(status=BLANK)
+        elif answer.doubt or mark.falls_short(part):
+            yield part.label, Mark(part.label, mark.typed, "", AWAITING, 0)
 
 
 def mark_change(key: str, before: StudentMarks | None, after: StudentMarks | None) -> MarkChange | None:

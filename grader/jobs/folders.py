@@ -99,6 +99,12 @@ def change(
         return _Writer(folder, stage, progress).changed(before, act(before), None, feedback_formats, is_grading=True)
 
 
+def note(folder: Folder, act: Callable[[Record], Record]) -> None:
+    """Store what `act` makes of the record, at once. The next `change` brings the other files up to date."""
+    with folder.changing() as stage:
+        write_durably(stage / RESULTS, stored.history_lines(act(folder.record()).history))
+
+
 def _self_check_copy(assignment: Assignment, paper: Paper) -> Assignment:
     """A student holds it before handing in, so it has the model answers only if the spec says `solutions = true`."""
     copy = assignment.self_check_copy(paper)

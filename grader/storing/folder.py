@@ -21,7 +21,8 @@ from grader.tables.writing import inert
 
 STUDENTS, TEACHER, FEEDBACK = "students", "teacher", "feedback"
 PAPERS, RESULTS = f"{TEACHER}/papers.json", f"{TEACHER}/results.json"
-MARKS = "results.csv"
+MARKS, PICTURES = "results.csv", f"{TEACHER}/scans"
+PICTURE_NAME = re.compile(r"[0-9a-f]{20}\.(?:jpg|png)")
 _STAGING = ".writing-"
 _WAIT_SECONDS = 600
 _SURELY_ABANDONED_SECONDS = 6 * 3600
@@ -78,6 +79,14 @@ class Folder:
             read_stored(self.path / PAPERS, (self.path / PAPERS).read_bytes(), assignment_from), events, progress
         )
         return record if rules == RULES else record.upgraded(self._written_scores(record))
+
+    def keep_picture(self, name: str, content: bytes) -> None:
+        if PICTURE_NAME.fullmatch(name) and not (self.path / PICTURES / name).exists():
+            write_whole(self.path / PICTURES / name, content)
+
+    def picture(self, name: str) -> bytes | None:
+        path = self.path / PICTURES / name
+        return path.read_bytes() if PICTURE_NAME.fullmatch(name) and path.is_file() else None
 
     def _written_scores(self, record: Record) -> dict[str, float | None]:
         """The scores in results.csv, by key, as far as they can still be read."""

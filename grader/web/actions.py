@@ -115,8 +115,8 @@ def _job(request: HttpRequest, user_id: Any, school_class: StoredClass | None, t
     known |= dict(title=title, address=site_address(request))
     job, is_new = Job.objects.get_or_create(identity=identity, defaults=known)
     for name, place, file in files if is_new else ():
-        file.seek(0)
-        jobs.keep_file(job, name[:40], place, file.name or "the file", jobs.in_pieces(file.read()))
+        pieces = (piece for chunk in file.chunks(jobs.PIECE) for piece in jobs.in_pieces(chunk))
+        jobs.keep_file(job, name[:40], place, file.name or "the file", pieces if file.size else [b""])
     return job, is_new
 
 

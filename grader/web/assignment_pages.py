@@ -59,6 +59,8 @@ def assignment(request: HttpRequest, assignment_id: int) -> HttpResponse:
         is_private=urlsplit(site_address(request)).hostname in LOOPBACK,
         rules=forms.RulesForm(stored=own),
         answers=forms.AnswersForm(),
+        scans=forms.ScansForm(),
+        has_scans=own.pictures.exists(),
         scores=forms.ScoresForm(),
         gradebook=forms.GradebookForm(initial={"column": own.title}),
         rename=forms.NameForm(initial={"name": own.title}, auto_id="rename-%s"),

@@ -37,7 +37,7 @@ def links_csv(stored: StoredAssignment, address: str) -> bytes:
     return csv_bytes([["id", "name", "code", "link"], *rows])
 
 
-def _links(stored: StoredAssignment, assignment: Assignment, address: str) -> dict[str, Link]:
+def links_of(stored: StoredAssignment, assignment: Assignment, address: str) -> dict[str, Link]:
     words = assignment.bank.wording["sheet"]
     return {
         paper.key: Link.to(address + reverse("paper", args=[paper.token]), address, paper.printed_code, words)
@@ -73,7 +73,7 @@ def _printed(sent: Sent, name: str, stored: StoredAssignment, record: Record) ->
 
         files = api.render(assignment, name, ["pdf"], marks=record.marks, solutions=solutions, progress=progress)
         return _one(name, (file for file in files if "/" not in file.name))
-    links, formats = _links(stored, assignment, sent.job.address), ["html", "pdf"] if name == "sheets" else ["pdf"]
+    links, formats = links_of(stored, assignment, sent.job.address), ["html", "pdf"] if name == "sheets" else ["pdf"]
     files = api.render(assignment, "worksheets", formats, links=links, progress=progress)
     if name == "sheets":
         return File("sheets.zip", zipped({file.name: file.content for file in files if "/" in file.name}))

@@ -51,6 +51,15 @@ class AnswersForm(forms.Form):
     answers = file_field("Answers", "CSV, Excel or ODS, with a column for each part.", multiple=True)
 
 
+class ScansForm(forms.Form):
+    scans = file_field("Scans", "A copier's PDF, or photos of the pages, in any order and any way up.", multiple=True)
+
+
+class BoxForm(forms.Form):
+    reading = forms.CharField(max_length=300, required=False)
+    score = forms.CharField(max_length=12, required=False)
+
+
 class ScoresForm(forms.Form):
     scores = file_field("Your scores", "A spreadsheet with columns such as id, 1c score and 1c comment.")
 

@@ -25,7 +25,7 @@ from grader.web.models import Job, JobFile, StoredClass
 from grader.web.pages import digest, sentence
 
 RESULT = "result"  # the field of the file that a job makes
-_PIECE = 1_000_000
+PIECE = 1_000_000
 _SILENCE = timedelta(seconds=15)  # after which a running job's worker is taken to have died
 _MOST_TRIES = 3
 _GONE = "What that form was about is no longer here, so nothing was done."
@@ -71,7 +71,7 @@ def keep_file(job: Job, field: str, number: int, name: str, pieces: Iterable[byt
 
 
 def in_pieces(content: bytes) -> Iterator[bytes]:
-    return (content[start : start + _PIECE] for start in range(0, len(content) or 1, _PIECE))
+    return (content[start : start + PIECE] for start in range(0, len(content) or 1, PIECE))
 
 
 def files_of(job: Job, field: str) -> list[tuple[str, Iterator[bytes]]]:

@@ -149,6 +149,17 @@ class StoredEvent(models.Model):
         indexes = (models.Index(fields=("assignment", "time"), name="events_in_order"),)
 
 
+class Picture(models.Model):
+    """Of a scanned box or page."""
+
+    assignment = models.ForeignKey(StoredAssignment, models.CASCADE, related_name="pictures")
+    name = models.CharField(max_length=32)
+    content = models.BinaryField()
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("assignment", "name"), name="one_picture_a_name"),)
+
+
 class Job(models.Model):
     """A form that a teacher sent, and what came of it."""
 

@@ -33,12 +33,17 @@ def digest(shown: object) -> str:
     return hashlib.sha256(repr(shown).encode()).hexdigest()[:24]
 
 
+def most_bytes(path: str) -> int:
+    """That can be sent to an address."""
+    return int(settings.MAX_SCAN_BYTES if path.endswith("/scan") else settings.MAX_REQUEST_BYTES)
+
+
 def environment(**options: Any) -> Environment:
     options.update(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     from grader.web import actions  # which has pages of its own
 
     made = Environment(**options)
-    made.globals.update({one.__name__: one for one in actions.FOR_TEMPLATES}, most_bytes=settings.MAX_REQUEST_BYTES)
+    made.globals.update({one.__name__: one for one in actions.FOR_TEMPLATES}, most_bytes=most_bytes)
     made.globals.update(url=lambda name, *args: reverse(name, args=args), get_messages=get_messages, digest=digest)
     return add_filters(made)
 
@@ -78,7 +83,7 @@ def protective_headers(get_response: Callable[[HttpRequest], HttpResponse]) -> C
     def middleware(request: HttpRequest) -> HttpResponse:
         if "\x00" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             return bad_request(request)
-        is_too_large = int(request.META.get("CONTENT_LENGTH") or 0) > settings.MAX_REQUEST_BYTES
+        is_too_large = int(request.META.get("CONTENT_LENGTH") or 0) > most_bytes(request.path)
         response = too_large(request) if is_too_large else get_response(request)
         framing = "" if request.META.get("grader.may_be_framed") else "; frame-ancestors 'none'"
         response.headers["Content-Security-Policy"] = _POLICY + framing
@@ -113,7 +118,7 @@ def static(request: HttpRequest, name: str) -> HttpResponse:
 
 def too_large(request: HttpRequest) -> HttpResponse:
     advice = (
-        f"The limit is {settings.MAX_REQUEST_BYTES // 10**6} MB at a time, and nothing was changed. Go back, and check "
+        f"The limit is {most_bytes(request.path) // 10**6} MB at a time, and nothing was changed. Go back, and check "
         "that you chose the right file. Save a spreadsheet as CSV, or send several files one by one."
     )
     return notice(request, "That upload is too large", advice, 413)

@@ -13,7 +13,7 @@ from django.shortcuts import get_object_or_404
 from grader.documents.views import PartView, ProblemView, Viewer
 from grader.errors import InputError
 from grader.grading import rulings
-from grader.grading.inbox import ANSWER, COLUMN, ROW, ReviewItem
+from grader.grading.inbox import ANSWER, COLUMN, ROW, SCANNED, ReviewItem
 from grader.grading.journal import Journal
 from grader.grading.record import Record
 from grader.maths.dialects import MATHML
@@ -37,17 +37,20 @@ class _Entry(NamedTuple):
     part: PartView | None = None
 
 
-def _with_items(own: StoredAssignment) -> list[tuple[int, str]]:
-    return list(store.present_papers(own).exclude(review="[]").values_list("pk", "review"))
+def answer_items(own: StoredAssignment) -> list[tuple[int, ReviewItem]]:
+    """Each with the number of its stored paper."""
+    papers = store.present_papers(own).exclude(review="[]").only("assignment", "review")
+    return [(paper.pk, item) for paper in papers for item in store.review_of(paper)]
 
 
 def count(own: StoredAssignment) -> int:
-    return sum(len(json.loads(text)) for text in (own.review, *(text for _, text in _with_items(own))))
+    texts = store.present_papers(own).exclude(review="[]").values_list("review", flat=True)
+    return sum(len(json.loads(text)) for text in (own.review, *texts))
 
 
 def _form(item: ReviewItem, choices: Mapping[str, str] | None = None) -> MeaningForm:
     form = MeaningForm(initial={"meaning": item.likely}, auto_id=f"%s-{item.code}")
-    form.fields["meaning"].label = _ASKS[item.about]
+    form.fields["meaning"].label = _ASKS.get(item.about, "")
     if choices is not None:
         form.fields["meaning"].widget = forms.Select(choices=[("", "Choose…"), *choices.items()])
     return form
@@ -56,22 +59,23 @@ def _form(item: ReviewItem, choices: Mapping[str, str] | None = None) -> Meaning
 @login_required
 def review(request: HttpRequest, assignment_id: int) -> HttpResponse:
     own = own_assignment(request, assignment_id)
-    places = [(None, place) for place, _ in enumerate(store.review_of(own))]
-    answers = [(number, place) for number, text in _with_items(own) for place, _ in enumerate(json.loads(text))]
-    shown = Paginator([*places, *answers], _ON_A_PAGE).get_page(request.GET.get("page"))
-    viewer, entries, unplaced = Viewer(store.heading_of(own), MATHML), [], store.review_of(own)
-    choices = _choices(own) if unplaced else {}
-    for number, place in shown:
+    answers, unplaced = answer_items(own), store.review_of(own)
+    typed = [(number, item) for number, item in answers if item.cause not in SCANNED]  # boxes have their own page
+    listed: list[tuple[int | None, ReviewItem]] = [*((None, item) for item in unplaced), *typed]
+    shown, viewer = (
+        Paginator(listed, _ON_A_PAGE).get_page(request.GET.get("page")),
+        Viewer(store.heading_of(own), MATHML),
+    )
+    choices, entries = _choices(own) if unplaced else {}, []
+    for number, item in shown:
         if number is None:
-            entries.append(_Entry(unplaced[place], _form(unplaced[place], choices[unplaced[place].about])))
+            entries.append(_Entry(item, _form(item, choices.get(item.about))))
             continue
         stored = own.papers.get(pk=number)
-        for item in store.review_of(stored)[place : place + 1]:
-            view = next(viewer.question(p) for p in store.paper_of(stored).problems if p.number == item.label[:-1])
-            part = next(part for part in view.parts if part.label == item.label)
-            entries.append(_Entry(item, _form(item), stored, view, part))
-    values = {"assignment": own, "to_review": shown.paginator.count, "pages": shown, "entries": entries}
-    return page(request, "review", **viewer.heading, **values)
+        view = next(viewer.question(p) for p in store.paper_of(stored).problems if p.number == item.label[:-1])
+        entries.append(_Entry(item, _form(item), stored, view, next(p for p in view.parts if p.label == item.label)))
+    values = {"to_review": len(unplaced) + len(answers), "boxes": len(answers) - len(typed)}
+    return page(request, "review", **viewer.heading, **values, assignment=own, pages=shown, entries=entries)
 
 
 def _choices(own: StoredAssignment) -> dict[str, dict[str, str]]:

@@ -74,6 +74,7 @@ USE_I18N = False
 TIME_ZONE = "UTC"
 
 MAX_REQUEST_BYTES = 20_000_000
-MAX_RECEIVED_BYTES = 5 * MAX_REQUEST_BYTES  # up to this, a larger request gets a page that says why not
+MAX_SCAN_BYTES = 100_000_000
+MAX_RECEIVED_BYTES = 120_000_000  # up to this, a larger request gets a page that says why not
 DATA_UPLOAD_MAX_MEMORY_SIZE = 200_000  # of a form's fields, apart from its files
-DATA_UPLOAD_MAX_NUMBER_FILES = 20
+DATA_UPLOAD_MAX_NUMBER_FILES = 200

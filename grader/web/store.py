@@ -104,6 +104,15 @@ def review_of(stored: StoredAssignment | StoredPaper) -> Review:
     return decode(Review, json.loads(stored.review))
 
 
+def keep_picture(stored: StoredAssignment, name: str, content: bytes) -> None:
+    stored.pictures.get_or_create(name=name, defaults={"content": content})
+
+
+def picture_of(stored: StoredAssignment, name: str) -> bytes | None:
+    content = stored.pictures.filter(name=name).values_list("content", flat=True).first()
+    return None if content is None else bytes(content)
+
+
 def create(school_class: StoredClass, assignment: Assignment, **rules: Any) -> StoredAssignment:
     """With no papers yet. Templates are left behind: the site runs nobody's but its own."""
     bank = Bank({name: table for name, table in assignment.bank.own.items() if not name.startswith("templates/")})

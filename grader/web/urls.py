@@ -12,6 +12,7 @@ from grader.web import (
     pages,
     practice,
     review,
+    scan_pages,
     student,
     term,
 )
@@ -46,6 +47,10 @@ _assignment = [
     path("undo", answer_pages.undo, name="undo"),
     path("sheets/<int:paper_id>/", answer_pages.paper, name="marked-paper"),
     path("sheets/<int:paper_id>/override", answer_pages.override, name="override"),
+    path("scan", scan_pages.upload, name="scan"),
+    path("scans", scan_pages.boxes, name="scans"),
+    path("scans/<str:name>", scan_pages.picture, name="picture"),
+    path("sheets/<int:paper_id>/box", scan_pages.save, name="save-box"),
     path("review", review.review, name="review"),
     path("settle", review.settle, name="settle"),
     path("sheets/<int:paper_id>/settle", review.settle_answer, name="settle-answer"),

@@ -1,0 +1,33 @@
+"""How a scanned page adds to a paper's standing."""
+
+from grader.grading.events import ScannedBox, ScannedPage
+from grader.grading.standing import Answer, Standing
+
+HANDWRITTEN = "(handwritten)"  # stands for a drawing, sentences, or whatever else has no reading
+
+
+def with_page(standing: Standing, page: ScannedPage) -> tuple[Standing, list[str]]:
+    """Also gives the labels whose reading here differs from the one that is kept."""
+    answers, passed_over = dict(standing.answers), []
+    for number, labels in enumerate(page.labels, 1):
+        for label in labels:  # until its own page comes, a part awaits the teacher
+            answers.setdefault(label, Answer("", "", number, is_scanned=True, doubt=f"page {number} is missing"))
+    for box in page.boxes:
+        old = answers[box.label]
+        if _replaces(box, old, standing):
+            answers[box.label] = Answer(box.text, page.source, page.number, (), True, box.picture, box.doubt)
+        elif box.text and box.text != old.text:
+            passed_over.append(box.label)
+    return standing._replace(answers=answers), passed_over
+
+
+def _replaces(box: ScannedBox, old: Answer, standing: Standing) -> bool:
+    """An empty box erases nothing, and a second copy of a page undoes nothing that was settled on the first."""
+    if old.is_missing or not box.text:
+        return old.is_missing
+    if not old.is_scanned:
+        return box.text != old.text
+    is_ruled = any(one.label == box.label and one.typed == old.text and one.settles for one in standing.rulings)
+    if not old.text or (old.doubt and not is_ruled):
+        return True
+    return not box.doubt and box.text != old.text
