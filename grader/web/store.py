@@ -2,9 +2,9 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -287,35 +287,47 @@ def add_newcomers(
 
 
 def append(stored: StoredPaper, assignment: Assignment, paper: Paper, action: Attempt | Ruling) -> Event:
-    """An event about one paper, whose row the caller has locked. The rest of the record is not read."""
+    """An event about one paper. The rest of the record is not read.
+
+    Raises Overtaken if the row has changed since it was read, which it cannot have if it is `locked`.
+    """
     return _appended(stored.assignment, action, [_step(stored, assignment, paper, action)])
 
 
 def append_scores(assignment: Assignment, rulings: Mapping[StoredPaper, Ruling]) -> Event:
     """The same, for a ruling on each of several papers."""
-    changes = [_step(stored, assignment, paper_of(stored), ruling) for stored, ruling in rulings.items()]
-    return _appended(next(iter(rulings)).assignment, Scores("", tuple(rulings.values())), changes)
+    steps = [_step(stored, assignment, paper_of(stored), ruling) for stored, ruling in rulings.items()]
+    return _appended(next(iter(rulings)).assignment, Scores("", tuple(rulings.values())), steps)
 
 
-def _appended(stored: StoredAssignment, action: Action, changes: Iterable[MarkChange | None]) -> Event:
-    event = next_event(stored, action)._replace(changes=tuple(filter(None, changes)))
-    add_events(stored.school_class_id, stored, [event])
-    return event
+class _Step(NamedTuple):
+    stored: StoredPaper
+    outcome: dict[str, Any]
+    change: MarkChange | None
 
 
-def _step(stored: StoredPaper, assignment: Assignment, paper: Paper, action: Attempt | Ruling) -> MarkChange | None:
-    before, was = standing_of(stored), (stored.score, stored.is_awaiting)
+def _step(stored: StoredPaper, assignment: Assignment, paper: Paper, action: Attempt | Ruling) -> _Step:
+    before = standing_of(stored)
     after = before.after_attempt(action) if isinstance(action, Attempt) else before.after_ruling(action)
     old, new = (mark_standing(paper, standing, assignment) for standing in (before, after))
     # An item that is not listed now, though its answer has not changed, has been settled.
     listed = {item.code for item in review_of(stored)}
     settled = {item.code for item in answers_to_review(old, before, assignment, ())} - listed
-    outcome = _outcome(assignment, new, after, settled)
-    vars(stored).update(outcome)
-    stored.save(update_fields=list(outcome))
-    if was != (stored.score, stored.is_awaiting):
-        queue_scores(stored.passbacks.all())
-    return mark_change(paper.key, old, new)
+    return _Step(stored, _outcome(assignment, new, after, settled), mark_change(paper.key, old, new))
+
+
+@transaction.atomic
+def _appended(own: StoredAssignment, action: Action, steps: Sequence[_Step]) -> Event:
+    for stored, outcome, _ in steps:
+        unchanged = StoredPaper.objects.filter(pk=stored.pk, standing=stored.standing, details=stored.details)
+        if not unchanged.update(**outcome):
+            raise Overtaken
+        if (stored.score, stored.is_awaiting) != (outcome["score"], outcome["is_awaiting"]):
+            queue_scores(stored.passbacks.all())
+        vars(stored).update(outcome)
+    event = next_event(own, action)._replace(changes=tuple(step.change for step in steps if step.change))
+    add_events(own.school_class_id, own, [event])
+    return event
 
 
 def locked(stored: StoredPaper) -> StoredPaper:

@@ -4,7 +4,6 @@ import re
 from datetime import timedelta
 from zoneinfo import ZoneInfo
 
-from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
@@ -12,7 +11,7 @@ from django.utils import timezone
 
 from grader.studying.answering import live_reading
 from grader.studying.attempts import Rules
-from grader.studying.desk import Desk
+from grader.studying.desk import Desk, Sent
 from grader.web import enrolment, store, throttle
 from grader.web.models import StoredAssignment, StoredPaper
 from grader.web.pages import cookieless, notice
@@ -68,11 +67,15 @@ def paper(request: HttpRequest, token: str) -> HttpResponse:
         raise Http404
     if "read" in posted:
         return JsonResponse(live_reading(assignment, problem, posted))
-    with transaction.atomic():
-        stored = store.locked(stored)
+
+    def send() -> Sent:
+        stored.refresh_from_db(fields=("standing", "details", "score", "is_awaiting", "review"))
         sent = desk(stored).send(problem, posted)
         if sent.attempt:
-            store.append(stored, assignment, own, sent.attempt)
+            store.append(stored, assignment, store.paper_of(stored), sent.attempt)
+        return sent
+
+    sent = store.persistently(send)
     if "X-Fragment" in request.headers:
         return shown(request, desk(stored).problem_page(sent))
     if sent.refusal:
