@@ -10,6 +10,7 @@ from grader.problems.bank import Bank
 from grader.problems.problem import Part, Problem
 from grader.problems.sealing import sealed, unsealed
 
+LAYOUTS = ("roomy", "compact")
 _TELLING = ("options", "notes")  # sections of wording that show which option is right, and that checking never uses
 
 
@@ -42,6 +43,10 @@ class Assignment(NamedTuple):
     spec: Mapping[str, Any] = {}  # with the seed, all that is needed to set a late student's paper
     seed: str = ""
     papers: tuple[Paper, ...] = ()
+
+    @property
+    def layout(self) -> str:
+        return str(self.spec.get("layout", LAYOUTS[0]))
 
     @property
     def students(self) -> list[Student]:

@@ -57,6 +57,7 @@ def make(
     notation: Annotated[str | None, typer.Option(help="mx+b or a+bx.")] = None,
     precision: Annotated[str | None, typer.Option(help="Such as 2dp, 3sf or exact.")] = None,
     paper: Annotated[str | None, typer.Option(help="a4 or letter.")] = None,
+    layout: Annotated[str | None, typer.Option(help="roomy, or compact: no room for working.")] = None,
     bank: BankOption = None,
     column: ColumnOption = None,
     encoding: EncodingOption = "",
@@ -77,7 +78,7 @@ def make(
     if spec and kinds:
         raise InputError("give a spec or --kinds, not both.")
     changes: dict[str, Any] = dict(
-        title=title, difficulty=difficulty, notation=notation, precision=precision, paper=paper
+        title=title, difficulty=difficulty, notation=notation, precision=precision, paper=paper, layout=layout
     )
     if kinds is not None:
         changes["problems"] = [{"kind": kind} for kind in kinds.split(",") if kind.strip()]
@@ -121,11 +122,14 @@ def _report_made(made: "Done", out: Path, formats: tuple[str, ...]) -> None:
 def key(folder: FolderArgument, as_json: JsonOption = False) -> None:
     """Show every paper's exact answers."""
     from grader.grading.summaries import key_json
-    from grader.storing.folder import Folder
+    from grader.storing.folder import STUDENTS, Folder
 
     assignment = Folder(folder).record().assignment
     if as_json:
-        print_json(key_json(assignment))
+        from grader.documents.boxes import boxes_of
+
+        has_pdfs = (folder / "print.pdf").exists() or any(folder.glob(f"{STUDENTS}/*.pdf"))
+        print_json(key_json(assignment, boxes_of(assignment) if has_pdfs else {}))
         return
     rows = [
         (

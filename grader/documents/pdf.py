@@ -1,6 +1,7 @@
 """Compiles Typst to PDF, and splits and joins the result."""
 
 import io
+import json
 import os
 import subprocess
 import sys
@@ -22,7 +23,7 @@ from grader.maths.dialects import typst_string
 
 MAX_TRIAL_SECONDS = 15
 _WORKERS = min(4, os.cpu_count() or 1)
-_PDFIUM = threading.RLock()  # the library allows one thread at a time
+PDFIUM = threading.RLock()  # the library allows one thread at a time
 _PICTURES_PER_COMPILE = 50
 _THREAD = threading.local()
 _AGEING = 3  # Typst keeps a document in its cache for ten compiles, so empty ones free it sooner
@@ -46,14 +47,29 @@ def _compile(source: str, **options: Any) -> Any:
     return _THREAD.compiler.compile(source.encode(), **options)
 
 
+def _age() -> None:
+    for _ in range(_AGEING):
+        _compile("", format="svg")
+
+
 def compile_pdf(source: str) -> bytes:
     try:
         content: bytes = _compile(source, format="pdf", pdf_tags=False)
     except typst.TypstError as error:
         raise InputError(f"a PDF template could not be typeset: {error.message}") from None
-    for _ in range(_AGEING):
-        _compile("", format="svg")
+    _age()
     return content
+
+
+def evaluate(source: str, expression: str) -> Any:
+    """What a Typst expression comes to once the source is laid out, such as query(heading).len()."""
+    try:
+        compiler = typst.Compiler(source.encode(), root=_empty_folder().name, font_paths=_fonts())
+        value = json.loads(compiler.eval(expression))
+    except (typst.TypstError, RuntimeError) as error:
+        raise InputError(f"a PDF template could not be typeset: {error}") from None
+    _age()
+    return value
 
 
 def check_it_finishes(source: str) -> None:
@@ -109,7 +125,7 @@ def _papers(document: pypdfium2.PdfDocument) -> list[list[int]]:
 
 def split(pdf: bytes, count: int) -> list[bytes]:
     """A file for each of the `count` papers in a PDF."""
-    with _PDFIUM, pypdfium2.PdfDocument(pdf) as whole:
+    with PDFIUM, pypdfium2.PdfDocument(pdf) as whole:
         if len(papers := _papers(whole)) != count:
             raise InputError("a PDF template must start each paper with one bookmarked, top-level heading.")
         files = []
@@ -122,7 +138,7 @@ def split(pdf: bytes, count: int) -> list[bytes]:
 
 def join(pdfs: Iterable[bytes], double_sided: bool = False) -> bytes:
     """One file. If `double_sided`, a blank page follows each paper that would end on the front of a sheet."""
-    with _PDFIUM:
+    with PDFIUM:
         joined = pypdfium2.PdfDocument.new()
         for pdf in pdfs:
             with pypdfium2.PdfDocument(pdf) as part:

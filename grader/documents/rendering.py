@@ -11,6 +11,7 @@ from typing import Any
 from jinja2 import ChoiceLoader, DictLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from grader.documents.codes import CORNER_MARKS, page_flips
 from grader.documents.plots import Plot
 from grader.documents.solution import Maths
 from grader.errors import located
@@ -97,7 +98,9 @@ class _Environments:
 
     @cached_property
     def typst(self) -> Environment:
-        return self._environment(finalize=self._typst_value, comment_start_string="{##", comment_end_string="##}")
+        typst = self._environment(finalize=self._typst_value, comment_start_string="{##", comment_end_string="##}")
+        typst.globals.update(corner_marks=CORNER_MARKS, page_flips=page_flips())
+        return typst
 
     def svg(self, plot: Plot) -> str:
         """A plot as a file of its own, in the PDF's typeface."""

@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from grader.classroom.assignment import Assignment, Paper, tidy_score
 from grader.documents.answer_sheet import shown_answer
+from grader.documents.codes import PageCode, Pattern, assignment_digits, paper_digits
 from grader.documents.pictures import Board, Picture, board, needs_table, pictures
 from grader.documents.plots import Plot, Point, plot
 from grader.documents.solution import Maths, Step, worked_solution
@@ -17,7 +18,7 @@ from grader.marking.feedback import explain, hint_after, precision_rule, tone, v
 from grader.marking.marker import Mark
 from grader.marking.policy import BLANK, CORRECT
 from grader.maths import exact, printing
-from grader.maths.dialects import Dialect
+from grader.maths.dialects import TYPST, Dialect
 from grader.maths.formula import FRACTIONS, Equation, Quantity, Working
 from grader.problems.bank import Phrases
 from grader.problems.blocks.pictures import SCATTER, DrawnLine
@@ -102,6 +103,7 @@ class PaperView(NamedTuple):
     problems: list[ProblemView]
     score: float | None = None
     link: Link | None = None
+    code: Pattern = ()  # that a scan is known by
 
 
 def mark_view(
@@ -135,6 +137,7 @@ class Viewer:
             "instructions": assignment.instructions,
             "rule": precision_rule(assignment.policy, assignment.bank.wording),
             "paper_size": assignment.paper_size,
+            "layout": assignment.layout,
             "words": self.words,
         }
 
@@ -176,7 +179,9 @@ class Viewer:
         return view._replace(parts=parts, grid=None)
 
     def worksheet(self, paper: Paper, link: Link | None = None) -> PaperView:
-        return _paper(paper, list(map(self.question, paper.problems)))._replace(link=link)
+        code = PageCode(assignment_digits(self._assignment), paper_digits(self._assignment, paper), link is not None)
+        view = _paper(paper, list(map(self.question, paper.problems)))
+        return view._replace(link=link, code=code.pattern if self._dialect is TYPST else ())
 
     def key(self, paper: Paper) -> PaperView:
         return _paper(paper, [_without_second_scatter(self.solved(problem)) for problem in paper.problems])

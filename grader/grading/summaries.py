@@ -1,6 +1,6 @@
 """Keys and marks as data, for scripts and spreadsheets."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from grader.classroom.assignment import Assignment
@@ -18,15 +18,20 @@ from grader.problems.wording import plain
 from grader.tables.writing import csv_bytes
 
 
-def key_json(assignment: Assignment) -> dict[str, Any]:
+def key_json(assignment: Assignment, boxes: Mapping[str, Mapping[str, Sequence[float]]] = {}) -> dict[str, Any]:
+    """`boxes` are by the paper's key, then by label."""
     papers = [
-        {"student": paper.student.id, "name": paper.student.name, "problems": list(map(_problem_json, paper.problems))}
+        {
+            "student": paper.student.id,
+            "name": paper.student.name,
+            "problems": [_problem_json(problem, boxes.get(paper.key, {})) for problem in paper.problems],
+        }
         for paper in assignment.papers
     ]
     return {"title": assignment.title, "papers": papers}
 
 
-def _problem_json(problem: Problem) -> dict[str, Any]:
+def _problem_json(problem: Problem, boxes: Mapping[str, Sequence[float]]) -> dict[str, Any]:
     return {
         "kind": problem.kind,
         "variant": variant_text(problem.variant),
@@ -36,6 +41,7 @@ def _problem_json(problem: Problem) -> dict[str, Any]:
         "parts": [
             {"label": part.label, "quantity": part.quantity, "answer": part.answer, "points": part.points}
             | ({"options": [plain(words) for _, words in part.options]} if part.options else {})
+            | ({"box": list(boxes[part.label])} if part.label in boxes else {})
             for part in problem.parts
         ],
     }

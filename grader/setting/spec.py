@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from grader.classroom.assignment import LAYOUTS
 from grader.errors import InputError, located
 from grader.marking.policy import Policy
 from grader.maths.precision import Precision
@@ -21,7 +22,7 @@ PAPER_SIZES = ("a4", "letter")
 
 SPEC_KEYS = (
     "title", "instructions", "paper", "precision", "early_rounding", "credit", "solutions", "bank", "problems", "kinds",
-    *SHARED_KEYS,
+    "layout", *SHARED_KEYS,
 )  # fmt: skip
 
 
@@ -72,6 +73,7 @@ def without_problems(source: Mapping[str, Any], bank: Bank) -> Spec:
     settings = Settings(source, SPEC_KEYS)
     read_style(settings)
     settings.one_of("difficulty", DIFFICULTIES)
+    settings.one_of("layout", LAYOUTS)
     own_kinds = {**bank.own_kinds, **settings.get("kinds", dict[str, Any]())}
     if len(own_kinds) > MAX_OWN_KINDS:
         raise InputError(f"there can be at most {MAX_OWN_KINDS} kinds of your own.")

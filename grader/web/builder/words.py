@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import cache
 
+from grader.classroom.assignment import LAYOUTS
 from grader.problems import kinds
 from grader.problems.bank import Bank
 from grader.problems.kind import ALTERNATIVES, APPROACHES, DIFFICULTIES, NOTATIONS, Style
@@ -53,6 +54,7 @@ _SEVERAL = "For several, write 18; 46."
 CONTROLS = {
     "title": Control("Title", section="top"),
     "instructions": Control("Instructions", rows=2, section="words"),
+    "layout": Control("Layout", "Compact leaves no room for working.", choices=named(LAYOUTS), section="more"),
     "paper": Control("Paper size", choices=named(PAPER_SIZES), section="more"),
     "precision": Control("Precision", choices=_PRECISIONS, section="more"),
     "early_rounding": _flag("Accept early rounding", "more"),
