@@ -129,7 +129,7 @@ def _fitted(axis: int, landmarks: Points, shifts: NDArray[Any]) -> Bend:
     across, down = landmarks.T
     bells, doubt = _bell(across, across) * _bell(down, down), np.full(len(shifts), 0.1)
     for _ in range(5):
-        weights = cv2.solve(bells + np.diag(doubt), shifts, flags=cv2.DECOMP_CHOLESKY)[1].ravel()
+        weights = cv2.solve(bells + np.diag(doubt), shifts[:, None], flags=cv2.DECOMP_CHOLESKY)[1].ravel()
         misses = np.abs(shifts - bells @ weights)
         doubt = 0.005 * (1 + (misses / max(0.5, 3 * float(np.median(misses)))) ** 2) ** 2
     return Bend(axis, landmarks, weights)
