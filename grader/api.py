@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from grader.classroom.assignment import Assignment
+from grader.classroom.assignment import Assignment, feedback_length
 from grader.classroom.students import Student, copies
 from grader.errors import InputError, unknown
 from grader.grading.class_list import ClassList
@@ -22,7 +22,7 @@ from grader.progress import Progress, quietly
 
 if TYPE_CHECKING:  # these load jinja2 or sympy, which marking can do without
     from grader.documents.publishing import File
-    from grader.documents.views import Link, Shown
+    from grader.documents.views import Link, Pictures, Shown
     from grader.grading.record import ClassMarks
     from grader.importing.points import Dataset
     from grader.setting.spec import Spec
@@ -103,20 +103,26 @@ def render(
     *,
     marks: "ClassMarks | Iterable[StudentMarks]" = (),
     solutions: "Shown | None" = None,
+    feedback: str | None = None,
+    pictures: "Pictures | None" = None,
     links: "Mapping[str, Link] | None" = None,
     progress: Progress = quietly,
 ) -> "Iterator[File]":
-    """Each file of a document, as its name and its bytes. Feedback and the report need `marks`."""
+    """Each file of a document, as its name and its bytes. Feedback and the report need `marks`.
+
+    `feedback` is "short" or "full". `pictures` gives the handwriting for a paper's key and a label, as a JPEG or PNG.
+    """
     from grader.documents.publishing import Publisher, read_formats
     from grader.grading.record import ClassMarks
 
     if document not in DOCUMENTS:
         raise unknown("document", document, DOCUMENTS)
     wanted = read_formats(formats if isinstance(formats, str) else ",".join(formats))
-    publisher = Publisher(assignment, progress, links or {})
+    publisher = Publisher(assignment, progress, links or {}, pictures=pictures)
     if document in ("worksheets", "key"):
         return publisher.worksheets(wanted) if document == "worksheets" else publisher.keys(wanted)
     marks = marks if isinstance(marks, ClassMarks) else ClassMarks(list(marks), [])
     if document == "report":
         return iter([publisher.report(marks)])
-    return publisher.feedback(marks, wanted, assignment.solutions if solutions is None else solutions)
+    solutions = assignment.solutions if solutions is None else solutions
+    return publisher.feedback(marks, wanted, solutions, feedback_length(feedback or assignment.feedback))

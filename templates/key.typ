@@ -5,16 +5,20 @@
   heading(text(size: 19pt)[#title · #words.key])
   small({{ rule }})
   set text(size: 9pt)
-  for answers in tables {
-    block(above: 16pt, table(
-      columns: answers.labels.len() + 1, inset: (x: 5pt, y: 3.5pt), stroke: (x, y) => (bottom: hairline),
-      fill: (x, y) => if calc.odd(y) { wash },
-      table.header(strong(words.name), ..answers.labels.map(tag), table.hline(stroke: 0.8pt)),
-      ..answers.rows.map(((who, cells)) => (
-        who, ..cells.map(((written, exactly)) => if exactly == "" { written } else [#written \ #text(fill: soft, exactly)]),
-      )).flatten(),
-    ))
+  for strip in tables {
+    let (who, answers) = strip.rows.first()
+    block(above: 7pt, below: 0pt, width: 100%, breakable: answers.len() > 100, inset: (top: 6pt), stroke: (top: hairline), {
+      strong(who)
+      linebreak()
+      // An answer stays on the line of its label, unless it is too long for one.
+      strip.labels.zip(answers).map(((label, (written, exactly))) => box({
+        tag(label) + " " + written
+        if exactly != "" { text(fill: soft, " (" + exactly + ")") }
+      })).join(h(4mm, weak: true))
+    })
   }
+  v(12pt)
+  for (version, students) in {{ versions }} { par[#strong(version): #students] }
 }
 
 #for paper in {{ papers }} {

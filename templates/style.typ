@@ -17,7 +17,7 @@
 #let small(body) = text(size: 0.85em, fill: soft, body)
 #let shown(maths) = $display(#maths.body)$
 #let tag(label) = text(fill: accent, weight: "bold", label)
-#let who(paper) = if paper.name == "" [#words.id #paper.id] else [#paper.name (#paper.id)]
+#let who(paper) = if paper.id == "" { paper.name } else if paper.name == "" [#words.id #paper.id] else [#paper.name (#paper.id)]
 
 // One student's pages. The heading is the bookmark at which the file is split.
 #let pages-of(paper, body) = {
@@ -30,11 +30,11 @@
 #let masthead(paper, label: none, score: none) = {
   let field(name, value) = [#small(name) \ #text(size: 1.1em, value)]
   let blank(width) = box(width: width, height: 1em, stroke: (bottom: 0.5pt + soft))
-  block(below: 10pt, text(size: 19pt, weight: "bold", fill: accent)[#title#if label != none [ · #label]])
+  block(below: 10pt, text(size: 19pt, weight: "bold", fill: accent)[#title#if paper.version != "" [ · #paper.version]#if label != none [ · #label]])
   grid(columns: (1fr, auto, auto), column-gutter: 9mm,
     field(words.name, if paper.name == "" { blank(75mm) } else { paper.name }),
     field(words.id, paper.id),
-    field(words.score, [#if score == none { blank(12mm) } else { strong[#score] } / #paper.points]))
+    field(words.score, [#if score == none { blank(12mm) } else { strong[#score] } / #paper.points #if paper.awaiting != "" { words.so-far }]))
   block(above: 8pt, line(length: 100%, stroke: 1.2pt + accent))
 }
 

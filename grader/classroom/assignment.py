@@ -4,12 +4,14 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from grader.classroom.students import Student
+from grader.errors import unknown
 from grader.marking.marker import Mark, mark_problem
 from grader.marking.policy import Policy
 from grader.problems.bank import Bank
 from grader.problems.problem import Part, Problem
 from grader.problems.sealing import sealed, unsealed
 
+SHORT, FULL = FEEDBACK_LENGTHS = ("short", "full")  # with working where marks were lost, or for every problem
 _TELLING = ("options", "notes")  # sections of wording that show which option is right, and that checking never uses
 
 
@@ -17,6 +19,7 @@ class Paper(NamedTuple):
     key: str  # the student's id when it was issued. It names the paper for good, whatever the id becomes
     student: Student
     problems: tuple[Problem, ...]
+    version: str = ""  # its letter, where several students have the same problems
 
     @property
     def parts(self) -> list[Part]:
@@ -32,6 +35,12 @@ def tidy_score(score: float) -> float:
     return int(score) if score == int(score) else round(score, 6)
 
 
+def feedback_length(typed: str) -> str:
+    if (length := typed.strip().lower()) not in FEEDBACK_LENGTHS:
+        raise unknown("feedback", typed, FEEDBACK_LENGTHS)
+    return length
+
+
 class Assignment(NamedTuple):
     title: str
     instructions: str
@@ -42,6 +51,8 @@ class Assignment(NamedTuple):
     spec: Mapping[str, Any] = {}  # with the seed, all that is needed to set a late student's paper
     seed: str = ""
     papers: tuple[Paper, ...] = ()
+    feedback: str = SHORT
+    versions: int = 0  # none gives each student their own numbers
 
     @property
     def students(self) -> list[Student]:
@@ -65,7 +76,7 @@ class Assignment(NamedTuple):
             for n, table in self.bank.own.items()
             if n.startswith(("wording", "vocabulary", "kinds/")) and "kind" not in table
         }  # a named kind has model answers
-        own = Paper(paper.student.id, Student(paper.student.id, paper.student.name), problems)
+        own = Paper(paper.student.id, Student(paper.student.id, paper.student.name), problems, paper.version)
         return self._replace(bank=Bank(words), spec={}, seed="", papers=(own,))
 
     def opened(self) -> "Assignment":

@@ -46,12 +46,16 @@ def grade(
     solutions: Annotated[
         bool | None, typer.Option(help="Show worked solutions on feedback, or hold them back.")
     ] = None,
+    feedback: Annotated[
+        str | None, typer.Option(help="short: working only where marks were lost. full: every solution. Remembered.")
+    ] = None,
     formats: Annotated[str | None, typer.Option("--format", help="html, pdf or both. Default: as the papers.")] = None,
     column: ColumnOption = None,
     encoding: EncodingOption = "",
 ) -> None:
     """Mark answers, and write feedback sheets and the class report."""
-    from grader.grading.events import Solutions
+    from grader.classroom.assignment import feedback_length
+    from grader.grading.events import FeedbackLength, Solutions
     from grader.grading.summaries import marks_json
     from grader.storing.folder import Folder
     from grader.tables.reading import Upload
@@ -61,6 +65,8 @@ def grade(
     def act(record: "Record") -> "Record":
         if solutions is not None and solutions != record.shows_solutions:
             record = record.after(Solutions(solutions))
+        if feedback is not None and (length := feedback_length(feedback)) != record.feedback_length:
+            record = record.after(FeedbackLength(length))
         return record.reading(uploads)
 
     if dry_run:
@@ -135,11 +141,11 @@ def override(
 
 def scores(
     folder: FolderArgument,
-    table: Annotated[Path, typer.Argument(help="With columns such as id, '1c score' and '1c comment'.")],
+    table: Annotated[Path, typer.Argument(help="With columns such as id, 1a, '1c score' and '1c comment'.")],
     column: ColumnOption = None,
     encoding: EncodingOption = "",
 ) -> None:
-    """Read your own scores and comments from a table, such as to-mark.csv."""
+    """Read your own scores and comments from a table, such as scores.csv or to-mark.csv."""
     from grader.grading.scoring import reading_scores
     from grader.tables.reading import Upload
 

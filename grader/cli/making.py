@@ -57,6 +57,7 @@ def make(
     notation: Annotated[str | None, typer.Option(help="mx+b or a+bx.")] = None,
     precision: Annotated[str | None, typer.Option(help="Such as 2dp, 3sf or exact.")] = None,
     paper: Annotated[str | None, typer.Option(help="a4 or letter.")] = None,
+    versions: Annotated[int | None, typer.Option(help="Deal this many papers, A, B, C..., across the class.")] = None,
     bank: BankOption = None,
     column: ColumnOption = None,
     encoding: EncodingOption = "",
@@ -79,12 +80,13 @@ def make(
     changes: dict[str, Any] = dict(
         title=title, difficulty=difficulty, notation=notation, precision=precision, paper=paper
     )
+    changes["versions"] = versions
     if kinds is not None:
         changes["problems"] = [{"kind": kind} for kind in kinds.split(",") if kind.strip()]
     wanted = read_formats(formats)
     handouts = folders.Handouts(wanted, self_check)
     if retry:
-        if spec or bank or any(changes.values()):
+        if spec or bank or any(value is not None for value in changes.values()):
             raise InputError("a retry keeps the first paper's spec, so it takes no spec or settings.")
         first = Folder(retry).record(progress)
         papers = retries(first, seed, progress)
@@ -107,9 +109,10 @@ def _report_made(made: "Done", out: Path, formats: tuple[str, ...]) -> None:
     key = {"latex": "tex"}.get(suffix := "pdf" if "pdf" in formats else formats[0], suffix)
     rows = [
         *([(out / "print.pdf", "the whole class, ready to print")] if "pdf" in formats else []),
-        (out / "students", "a file for each student, safe to hand out"),
+        (out / "students", "a file for each student: give each one only their own"),
         (out / "teacher" / f"key.{key}", "the answers and worked solutions"),
         (out / "answers.csv", "an empty table for the students' answers"),
+        (out / "scores.csv", "an empty table for your scores, if you mark by hand"),
     ]
     print_files(rows)
     warn(made.warnings)
@@ -129,7 +132,7 @@ def key(folder: FolderArgument, as_json: JsonOption = False) -> None:
         return
     rows = [
         (
-            paper.student.shown if place == 0 else "",
+            paper.student.shown + f", version {paper.version}" * bool(paper.version) if place == 0 else "",
             "   ".join(f"{part.label}: {part.answer}" for part in problem.parts),
         )
         for paper in assignment.papers

@@ -1,7 +1,7 @@
 """Right answers as a key prints them: in the form that students write, with the exact value beside it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from grader.classroom.assignment import Paper
@@ -10,8 +10,8 @@ from grader.marking.answer_types.base import Input
 from grader.marking.policy import Policy
 from grader.maths import exact
 from grader.problems.problem import Part, Problem
+from grader.problems.wording import fill
 
-_KEY_WIDTH = 92  # characters across a page
 _LONGEST_EXACT = 9  # characters in a fraction or a root that is worth reading
 _FRACTION = re.compile(r"(?:(?<!\w)(?=\(-?\d+/\d+\)[^\W\d])(\())?(-?\d+/\d+)(?(1)\))")
 
@@ -57,28 +57,33 @@ def shown_answer(problem: Problem, part: Part, policy: Policy) -> ShownAnswer:
     return ShownAnswer(_with_signs(written), _with_signs(answer) if is_short else "")
 
 
-def answer_tables(papers: Sequence[Paper], policy: Policy) -> list[AnswerTable]:
-    """Every answer of every paper, in as many tables as it takes to fit a page's width. Prose is left out."""
-    answers = [
-        {
-            part.label: shown_answer(problem, part, policy)
-            for problem in paper.problems
-            for part in problem.parts
-            if type_of(problem, part).input is not Input.LINES
-        }
-        for paper in papers
-    ]
-    widths: dict[str, int] = {}
-    for own in answers:
-        for label, texts in own.items():
-            widths[label] = max(widths.get(label, 0), 3 + max(map(len, texts)))
-    groups: list[list[str]] = []
-    for label in sorted(widths, key=lambda label: (len(label), label)):
-        if not groups or sum(widths[other] for other in groups[-1]) + widths[label] > _KEY_WIDTH:
-            groups.append([])
-        groups[-1].append(label)
-    rows = list(zip((paper.student.shown for paper in papers), answers, strict=True))
+def version_name(paper: Paper, words: Mapping[str, str]) -> str:
+    return paper.version and fill(words["version"], {"letter": paper.version})
+
+
+def different_papers(papers: Sequence[Paper]) -> list[Paper]:
+    """Those that need a key: one of each version, or else all."""
+    versions = {paper.version: paper for paper in papers if paper.version}
+    return [versions[letter] for letter in sorted(versions)] or list(papers)
+
+
+def holders(papers: Sequence[Paper], words: Mapping[str, str]) -> list[tuple[str, str]]:
+    """Who has each version: ("Version A", "Ana (1), Di (4)")."""
     return [
-        AnswerTable(labels, [(who, [own.get(label, ShownAnswer(""))[:] for label in labels]) for who, own in rows])
-        for labels in groups
+        (version_name(one, words), ", ".join(paper.student.shown for paper in papers if paper.version == one.version))
+        for one in different_papers(papers)
+        if one.version
     ]
+
+
+def strip(paper: Paper, policy: Policy, words: Mapping[str, str]) -> AnswerTable:
+    """All of one paper's answers together, to lay beside it. Sentences are left to the solutions."""
+    answers = {
+        part.label: ShownAnswer("…")
+        if type_of(problem, part).input is Input.LINES
+        else shown_answer(problem, part, policy)
+        for problem in paper.problems
+        for part in problem.parts
+    }
+    who = version_name(paper, words) or paper.student.shown
+    return AnswerTable(list(answers), [(who, [answer[:] for answer in answers.values()])])

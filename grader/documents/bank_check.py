@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import product
 
-from grader.classroom.assignment import Paper
+from grader.classroom.assignment import FULL, Paper
 from grader.documents.publishing import Publisher
 from grader.errors import InputError, unknown
 from grader.grading import sample
@@ -174,6 +174,6 @@ def _render_everything(bank: Bank) -> None:
     [
         *publisher.worksheets(formats),
         *publisher.keys(formats),
-        *publisher.feedback(marks, formats, True),
+        *publisher.feedback(marks, formats, True, FULL),
         publisher.report(marks),
     ]

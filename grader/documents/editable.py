@@ -12,6 +12,7 @@ from pathlib import Path
 
 from grader.classroom.assignment import Assignment
 from grader.documents import pdf
+from grader.documents.answer_sheet import different_papers
 from grader.documents.plots import Plot
 from grader.documents.publishing import File, Publisher, volumes
 from grader.documents.rendering import Renderer
@@ -49,11 +50,11 @@ def editable_files(assignment: Assignment, formats: Collection[str], progress: P
     viewer, publisher, renderer = Viewer(assignment, MATHML), Publisher(assignment), Renderer(assignment.bank)
     drawings: dict[str, str] = {}
 
-    def page(stem: str, **values: object) -> tuple[str, str]:
-        (folder, _, name), numbers = stem.partition("/"), count(1)
+    def page(stem: str, figure_stem: str, **values: object) -> tuple[str, str]:
+        folder, numbers = stem.partition("/")[0], count(1)
 
         def picture(plot: Plot) -> str:
-            path = f"figures/{name}-{next(numbers)}.png"
+            path = f"figures/{figure_stem}-{next(numbers)}.png"
             drawings[f"{folder}/{path}"] = renderer.svg(plot)
             return path
 
@@ -61,11 +62,16 @@ def editable_files(assignment: Assignment, formats: Collection[str], progress: P
         return stem, re.sub(r"√(\d+)(?![^<]*>)", r"<math><msqrt><mn>\1</mn></msqrt></math>", html)
 
     pages = [
-        page(f"{STUDENTS}/{file_stem(paper.student.id)}", papers=[viewer.worksheet(paper)], is_key=False)
+        page(
+            f"{STUDENTS}/{file_stem(paper.student.id, paper.student.name)}",
+            file_stem(paper.student.id),
+            papers=[viewer.worksheet(paper)],
+            is_key=False,
+        )
         for paper in assignment.papers
     ]
-    for stem, papers in volumes(assignment.papers, f"{TEACHER}/key"):
-        pages.append(page(stem, papers=map(viewer.key, papers), is_key=True))
+    for stem, papers in volumes(different_papers(assignment.papers), f"{TEACHER}/key"):
+        pages.append(page(stem, Path(stem).name, papers=map(viewer.key, papers), is_key=True))
 
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
         for folder in (STUDENTS, TEACHER):

@@ -1,12 +1,13 @@
 """What the templates are given: problems, papers and marks, typeset but not yet laid out."""
 
+import base64
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from markupsafe import Markup
 
 from grader.classroom.assignment import Assignment, Paper, tidy_score
-from grader.documents.answer_sheet import shown_answer
+from grader.documents.answer_sheet import shown_answer, version_name
 from grader.documents.pictures import Board, Picture, board, needs_table, pictures
 from grader.documents.plots import Plot, Point, plot
 from grader.documents.solution import Maths, Step, worked_solution
@@ -17,7 +18,7 @@ from grader.marking.feedback import explain, hint_after, precision_rule, tone, v
 from grader.marking.marker import Mark
 from grader.marking.policy import BLANK, CORRECT
 from grader.maths import exact, printing
-from grader.maths.dialects import Dialect
+from grader.maths.dialects import TYPST, Dialect
 from grader.maths.formula import FRACTIONS, Equation, Quantity, Working
 from grader.problems.bank import Phrases
 from grader.problems.blocks.pictures import SCATTER, DrawnLine
@@ -43,6 +44,7 @@ class MarkView(NamedTuple):
     feedback: str
     hint: str
     comment: str
+    handwriting: str = ""  # a picture, as a data: address
 
 
 class PartView(NamedTuple):
@@ -72,10 +74,13 @@ class ProblemView(NamedTuple):
     has_own_line: bool = False
     own_line_note: str = ""
     pictures: Sequence[Picture] = ()  # that the question prints
+    is_brief: bool = False  # on short feedback, it lost no marks
 
 
 # Whether feedback may show solutions: for every problem, or for each one of each student's.
 Shown = bool | Callable[[StudentMarks, Problem], bool]
+# What a student wrote, as a JPEG or PNG, by their paper's key and the part's label.
+Pictures = Callable[[str, str], bytes | None]
 
 
 class Link(NamedTuple):
@@ -102,6 +107,8 @@ class PaperView(NamedTuple):
     problems: list[ProblemView]
     score: float | None = None
     link: Link | None = None
+    version: str = ""  # such as "Version B"
+    awaiting: str = ""  # a sentence, if any part awaits the teacher
 
 
 def mark_view(
@@ -176,21 +183,34 @@ class Viewer:
         return view._replace(parts=parts, grid=None)
 
     def worksheet(self, paper: Paper, link: Link | None = None) -> PaperView:
-        return _paper(paper, list(map(self.question, paper.problems)))._replace(link=link)
+        return self._paper(paper, list(map(self.question, paper.problems)))._replace(link=link)
 
     def key(self, paper: Paper) -> PaperView:
-        return _paper(paper, [_without_second_scatter(self.solved(problem)) for problem in paper.problems])
+        """A version's key is nobody's in particular."""
+        view = self._paper(paper, [_without_second_scatter(self.solved(problem)) for problem in paper.problems])
+        return view._replace(id="", name=view.version, section="", version="") if paper.version else view
 
-    def feedback(self, student: StudentMarks, solutions: Shown) -> PaperView:
+    def feedback(
+        self, student: StudentMarks, solutions: Shown, is_short: bool = False, pictures: Pictures | None = None
+    ) -> PaperView:
         comments = {label: ruling.comment for label, ruling in student.rulings.items()}
         is_shown = solutions if callable(solutions) else lambda student, problem: solutions
-        problems = [
-            self.marked(
-                problem, [student.marks[part.label] for part in problem.parts], is_shown(student, problem), comments
-            )
-            for problem in student.paper.problems
-        ]
-        return _paper(student.paper, problems)._replace(score=student.score)
+        missed, problems = {problem.number for problem in student.missed_problems()}, []
+        for problem in student.paper.problems:
+            is_brief = is_short and problem.number not in missed
+            marks = [student.marks[part.label] for part in problem.parts]
+            view = self.marked(problem, marks, not is_brief and is_shown(student, problem), comments)
+            if pictures and not (is_brief and self._dialect is TYPST):  # a web page folds away what a PDF leaves out
+                parts = [_with_handwriting(part, pictures(student.paper.key, part.label)) for part in view.parts]
+                view = view._replace(parts=parts)
+            problems.append(_without_second_scatter(view)._replace(is_brief=is_brief))
+        labels = ", ".join(student.awaiting)
+        awaiting = labels and fill(self.words["still-awaiting"], {"labels": labels})
+        return self._paper(student.paper, problems)._replace(score=student.score, awaiting=awaiting)
+
+    def _paper(self, paper: Paper, problems: list[ProblemView]) -> PaperView:
+        student, version = paper.student, version_name(paper, self.words)
+        return PaperView(student.id, student.name, student.section, paper.points, problems, version=version)
 
     def _statement(self, problem: Problem, working: Working) -> ProblemView:
         method, dialect, points = problem.method, self._dialect, tidy_score(problem.points)
@@ -270,9 +290,13 @@ def _without_second_scatter(view: ProblemView) -> ProblemView:
     return view._replace(pictures=[one for one in view.pictures if one.name != SCATTER or not view.plot])
 
 
-def _paper(paper: Paper, problems: list[ProblemView]) -> PaperView:
-    student = paper.student
-    return PaperView(student.id, student.name, student.section, paper.points, problems)
+def _with_handwriting(part: PartView, picture: bytes | None) -> PartView:
+    if not picture or not part.mark:
+        return part
+    kind = "png" if picture.startswith(b"\x89PNG") else "jpeg"
+    return part._replace(
+        mark=part.mark._replace(handwriting=f"data:image/{kind};base64,{base64.b64encode(picture).decode()}")
+    )
 
 
 def _own_line(problem: Problem, marks: Sequence[Mark]) -> Point | None:

@@ -45,6 +45,7 @@ class Resemblance(NamedTuple):
     student: Student
     other: Student
     labels: list[str]
+    version: str = ""  # the other's, which is then all that is known
 
 
 def analyse(tallies: Sequence[Tally], to_review: int) -> dict[str, Any]:
@@ -111,13 +112,14 @@ def common_mistakes(tallies: Sequence[Tally]) -> list[CommonMistake]:
 
 
 def resemblances(tallies: Sequence[Tally]) -> list[Resemblance]:
-    """Students whose answers fit another student's paper, and not their own, beyond chance."""
+    """Students whose answers fit another student's paper or another version, and not their own, beyond chance."""
+    different = list({tally.version or place: tally for place, tally in enumerate(tallies)}.values())
     holders: dict[tuple[str, str], set[int]] = defaultdict(set)
-    for place, tally in enumerate(tallies):
+    for place, tally in enumerate(different):
         for part in tally.parts:
             holders[part.label, part.key].add(place)
 
-    found, size = [], len(tallies)
+    found, size = [], len(different)
     for tally in tallies:
         wrong = [part for part in tally.parts if part.wrong]
         fits = {part: papers for part in wrong if (papers := holders.get((part.label, part.wrong)))}
@@ -132,5 +134,6 @@ def resemblances(tallies: Sequence[Tally]) -> list[Resemblance]:
         by_chance = size * comb(len(wrong), len(parts)) * prod(shares)
         is_explained = all(part.is_explained for part in parts)
         if 2 * len(parts) >= len(wrong) and by_chance < _CHANCE and (len(parts) > 2 or not is_explained):
-            found.append(Resemblance(tally.student, tallies[best].student, [part.label for part in parts]))
+            other = different[best]
+            found.append(Resemblance(tally.student, other.student, [part.label for part in parts], other.version))
     return found

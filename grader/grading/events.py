@@ -84,6 +84,12 @@ class Solutions(NamedTuple):
     shown: bool
 
 
+class FeedbackLength(NamedTuple):
+    """Short or full, where the teacher overrules the spec."""
+
+    length: str
+
+
 class Upgrade(NamedTuple):
     """A new release marked the stored answers differently."""
 
@@ -94,7 +100,7 @@ class Undo(NamedTuple):
     target: str
 
 
-Action = AnswerFile | Attempt | Ruling | Scores | Settlement | ListChange | Solutions | Upgrade | Undo
+Action = AnswerFile | Attempt | Ruling | Scores | Settlement | ListChange | Solutions | FeedbackLength | Upgrade | Undo
 
 
 class PartChange(NamedTuple):

@@ -17,6 +17,7 @@ _KINDS: dict[type, str] = {
     events.Settlement: "ruling",
     events.ListChange: "roster",
     events.Solutions: "solutions",
+    events.FeedbackLength: "solutions",
     events.Upgrade: "upgrade",
     events.Undo: "undo",
 }
@@ -95,6 +96,8 @@ class Journal:
                 return f"Made {len(students)} changes to the class list"
             case events.Solutions(shown):
                 return "Showed solutions on feedback" if shown else "Held solutions back from feedback"
+            case events.FeedbackLength(length):
+                return f"Chose {length} feedback"
             case events.Upgrade():
                 return "This release of grader marks some answers differently"
             case events.Undo(target):

@@ -40,5 +40,6 @@ def retries(record: Record, seed: str | None, progress: Progress = quietly) -> A
     spec = read_spec(assignment.spec, assignment.bank)
     problems = list({recipe.place: recipe.at_random for recipe in spec.recipes}.values())
     source = {**assignment.spec, "title": f"{assignment.title} (retry)", "problems": problems}
+    source.pop("versions", None)  # each student missed different problems
     retry = new_assignment(read_spec(source, assignment.bank), seed or f"{assignment.seed} retry")
     return issue(retry, {key: record.papers[key].student for key in missed}, progress, missed, fingerprints(assignment))

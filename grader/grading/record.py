@@ -13,6 +13,7 @@ from grader.grading.events import (
     Action,
     AnswerFile,
     Event,
+    FeedbackLength,
     History,
     ListChange,
     MarkChange,
@@ -92,7 +93,7 @@ class Record:
     def papers(self) -> dict[str, Paper]:
         """Those of the students who are in the class now, with their details as they are now, by key."""
         present = self.class_list.present
-        return {p.key: Paper(p.key, present[p.key], p.problems) for p in self.issued.papers if p.key in present}
+        return {p.key: p._replace(student=present[p.key]) for p in self.issued.papers if p.key in present}
 
     @cached_property
     def assignment(self) -> Assignment:
@@ -102,6 +103,11 @@ class Record:
     def shows_solutions(self) -> bool:
         chosen = [action.shown for action in standing_actions(self.history) if isinstance(action, Solutions)]
         return chosen[-1] if chosen else self.issued.solutions
+
+    @property
+    def feedback_length(self) -> str:
+        chosen = [action.length for action in standing_actions(self.history) if isinstance(action, FeedbackLength)]
+        return chosen[-1] if chosen else self.issued.feedback
 
     def student(self, key: str) -> StudentMarks:
         paper, standing, known = self.papers[key], self.inbox.standing(key), self._marked.get(key)

@@ -13,7 +13,7 @@ from grader.grading.record import ClassMarks, Record
 from grader.grading.rereading import spelling
 from grader.grading.rulings import checked, one_label
 from grader.grading.standing import StudentMarks
-from grader.importing.scores import NOT_NEEDED, ROLES, ScoreCells, read_scores
+from grader.importing.scores import NOT_NEEDED, ROLES, SCORE, ScoreCells, read_scores
 from grader.tables.reading import Upload
 from grader.tables.writing import csv_bytes, inert
 
@@ -48,6 +48,16 @@ def to_mark_csv(marks: ClassMarks) -> bytes:
             row += [mark.typed, score, "", check_code(student, label)] if mark else ["", score, "", ""]
         rows.append(row)
     return csv_bytes(rows) if labels else b""
+
+
+def scores_csv(assignment: Assignment) -> bytes:
+    """An empty grid of students by parts. Its headings keep it from being taken for a table of answers."""
+    labels = assignment.labels
+    rows = [["id", "name", *(f"{label} {SCORE}" for label in labels)]]
+    for paper in assignment.papers:
+        own = {part.label for part in paper.parts}
+        rows.append([paper.student.id, paper.student.name, *("" if label in own else NOT_NEEDED for label in labels)])
+    return csv_bytes(rows)
 
 
 def typed_ruling(

@@ -21,6 +21,7 @@ from grader.tables.writing import csv_bytes
 def key_json(assignment: Assignment) -> dict[str, Any]:
     papers = [
         {"student": paper.student.id, "name": paper.student.name, "problems": list(map(_problem_json, paper.problems))}
+        | ({"version": paper.version} if paper.version else {})
         for paper in assignment.papers
     ]
     return {"title": assignment.title, "papers": papers}

@@ -37,6 +37,7 @@ class Tally(NamedTuple):
     student: Student
     stage: Stage
     parts: tuple[PartTally, ...]
+    version: str = ""
 
     @property
     def percentage(self) -> float | None:
@@ -62,7 +63,7 @@ def tally_of(assignment: Assignment, marks: StudentMarks) -> Tally:
 
     stage = Stage.FINISHED if all(map(is_begun, marks.paper.problems)) else Stage.PART_WAY
     parts = tuple(_part_tally(assignment, *entry) for entry in marks.parts())
-    return Tally(marks.paper.student, Stage.NOT_STARTED if marks.absent else stage, parts)
+    return Tally(marks.paper.student, Stage.NOT_STARTED if marks.absent else stage, parts, marks.paper.version)
 
 
 def _part_tally(assignment: Assignment, problem: Problem, part: Part, mark: Mark) -> PartTally:

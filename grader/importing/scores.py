@@ -1,4 +1,4 @@
-"""Reads a table of the teacher's own scores and comments, with columns such as "1c score" and "1c comment"."""
+"""Reads the teacher's own scores and comments, in columns such as "1c score" and "1c comment", or just 1c."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -8,11 +8,12 @@ from grader.classroom.students import Directory
 from grader.errors import InputError, located, unknown
 from grader.importing.columns import Columns, check_roles
 from grader.importing.headings import find
-from grader.tables.reading import ColumnsNeeded, Table, Upload, read_tables
+from grader.tables.reading import ColumnsNeeded, Table, Upload, heading, read_tables
 
 ANSWER, SCORE, COMMENT, CHECK = ROLES = ("answer", "score", "comment", "check")
 NOT_NEEDED = "n/a"  # in place of a score
 _HEADING = re.compile(rf"(\d\d?[a-z])[ _]+({'|'.join(ROLES)})")  # so never a form's "1c [Score]"
+_PLAIN = re.compile(r"(?:(?:q|question|problem|part) ?)?(\d\d?)(?: ?\(?([a-z])\)?| total| score)?")  # 1a, Q1(a), 2
 
 
 class ScoreCells(NamedTuple):
@@ -33,21 +34,53 @@ def score_columns(header: Sequence[str]) -> dict[int, tuple[str, str]]:
     return {place: (match[1], match[2]) for place, match in matches if match}
 
 
+def _plain_columns(header: Sequence[str]) -> dict[int, str]:
+    """Those headed by only a part or a problem: {2: "1a", 3: "2"}."""
+    matches = enumerate(_PLAIN.fullmatch(" ".join(title.casefold().split())) for title in header)
+    return {place: match[1] + (match[2] or "") for place, match in matches if match}
+
+
+def _roles(header: Sequence[str], labels: Collection[str]) -> dict[int, tuple[str, str]]:
+    """A plain column holds scores, unless the table has headings such as "1c comment": then it may hold answers."""
+    roles = score_columns(header)
+    if roles:
+        return roles
+    if {"score", "out of", "status"} <= set(map(heading, header)):
+        raise InputError("this is the table of marks that grader wrote. Type your own scores into scores.csv.")
+    plain = _plain_columns(header)
+    for place, title in plain.items():
+        parts = [label for label in labels if label[:-1] == title]
+        if set(parts) & set(plain.values()):  # a total, beside the scores that it adds up
+            continue
+        if len(parts) > 1:
+            raise InputError(
+                f"a total for problem {title} does not say which parts earned it. "
+                f"Give a column each to {', '.join(parts)}."
+            )
+        roles[place] = (parts[0] if parts else title, SCORE)
+    return roles
+
+
 def read_scores(upload: Upload, labels: Collection[str], directory: Directory) -> list[ScoreCells]:
     def header_score(cells: list[str]) -> int:
-        return sum(role in (SCORE, COMMENT) for _, role in score_columns(cells).values())
+        plain = _plain_columns(cells).values()
+        has_id = bool(plain and Columns(cells, upload.columns).identifying)  # without one, a bare number is a score
+        named = sum(role in (SCORE, COMMENT) for _, role in score_columns(cells).values())
+        return named + sum(has_id or title in labels for title in plain)
 
     check_roles(upload)
-    wanted = f"a column headed id, and columns headed like '{min(labels)} score' or '{min(labels)} comment'"
+    wanted = (
+        f"a column headed id, and columns headed like {min(labels)}, '{min(labels)} score' or '{min(labels)} comment'"
+    )
     tables = read_tables(upload, header_score, wanted)
     return [cells for table in tables for cells in _cells(table, upload, labels, directory)]
 
 
 def _cells(table: Table, upload: Upload, labels: Collection[str], directory: Directory) -> Iterator[ScoreCells]:
     header = table.header.cells
-    roles = score_columns(header)
-    places = {role: place for place, role in roles.items()}
     with located(table.source):
+        roles = _roles(header, labels)
+        places = {role: place for place, role in roles.items()}
         if find(header, "time", "started", "completed"):
             raise InputError(
                 "it has times, as a form's responses do, so students may have typed these scores. "

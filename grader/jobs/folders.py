@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
-from itertools import chain, count
+from itertools import chain, count, product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from grader.grading.class_list import Comparison
 from grader.grading.events import Event, ListChange
 from grader.grading.papers import with_list_change
 from grader.grading.record import Record
-from grader.grading.scoring import to_mark_csv
+from grader.grading.scoring import scores_csv, to_mark_csv
 from grader.problems.kind import Written
 from grader.progress import Progress, quietly
 from grader.setting.issuing import check_unchanged
@@ -24,7 +24,7 @@ from grader.setting.spec import Spec
 from grader.storing import formats as stored
 from grader.storing.folder import FEEDBACK, MARKS, PAPERS, RESULTS, STUDENTS, TEACHER, Folder, file_stem, write_durably
 
-ANSWERS, REPORT = "answers.csv", f"{TEACHER}/report.html"
+ANSWERS, SCORES, REPORT = "answers.csv", "scores.csv", f"{TEACHER}/report.html"
 SELF_CHECK_SUFFIX = ".paper"
 _EDITABLE = {"docx": ".docx", "latex": ".tex"}
 
@@ -171,6 +171,7 @@ class _Writer:
 
     def _handouts(self, before: Record, record: Record, handouts: Handouts) -> None:
         assignment, formats, here = record.assignment, handouts.formats, self._folder.path
+        self._rename_sheets(before, record)
         for document in ("worksheets", "key") if assignment.papers else ():
             self._write(api.render(assignment, document, formats, progress=self._progress))
         if assignment.papers and _EDITABLE.keys() & set(formats):
@@ -184,17 +185,28 @@ class _Writer:
         for paper in assignment.papers if handouts.self_check else ():
             content = "\n".join(stored.assignment_lines(_self_check_copy(assignment, paper)))
             self._write([File(f"{STUDENTS}/{file_stem(paper.student.id)}{SELF_CHECK_SUFFIX}", content.encode())])
-        table, late = here / ANSWERS, tuple(paper for paper in assignment.papers if paper.key not in before.papers)
-        if (
-            not before.issued.papers
-            or not table.exists()
-            or table.read_bytes() == summaries.answers_csv(before.assignment)
-        ):
-            self._write([File(ANSWERS, summaries.answers_csv(assignment))])
-        elif late and not (here / (name := f"answers-late-{len(record.issued.papers)}.csv")).exists():
-            self._write(
-                [File(name, summaries.answers_csv(assignment._replace(papers=late)))]
-            )  # the table has been typed in
+        self._empty_table(ANSWERS, summaries.answers_csv, before, record)
+        self._empty_table(SCORES, scores_csv, before, record)
+
+    def _empty_table(self, name: str, table_of: Callable[[Assignment], bytes], before: Record, record: Record) -> None:
+        """One that has been typed in is left alone, and late students get another."""
+        assignment, path = record.assignment, self._folder.path / name
+        late = tuple(paper for paper in assignment.papers if paper.key not in before.papers)
+        if not before.issued.papers or not path.exists() or path.read_bytes() == table_of(before.assignment):
+            self._write([File(name, table_of(assignment))])
+        elif late and not (path := path.with_stem(f"{path.stem}-late-{len(record.issued.papers)}")).exists():
+            self._write([File(path.name, table_of(assignment._replace(papers=late)))])
+
+    def _rename_sheets(self, before: Record, record: Record) -> None:
+        """Those under a former name, or under the id alone, so that none is doubled and no edit is left behind."""
+        folder = self._folder.path / STUDENTS
+        for key in before.papers.keys() & record.papers.keys():
+            was, now = before.papers[key].student, record.papers[key].student
+            former = (file_stem(now.id, was.name), file_stem(now.id)) if was.id == now.id else ()
+            for stem, suffix in product(former, (".html", ".pdf", *_EDITABLE.values())):
+                old, new = folder / f"{stem}{suffix}", folder / f"{file_stem(now.id, now.name)}{suffix}"
+                if old.exists() and not new.exists():
+                    old.rename(new)
 
     def _marks(self, before: Record, record: Record, formats: Collection[str]) -> None:
         assignment, marks = record.assignment, record.marks
@@ -202,9 +214,17 @@ class _Writer:
             [File(MARKS, summaries.marks_csv(assignment, marks)), *api.render(assignment, "report", marks=marks)]
         )
         self._to_mark(before, record)
-        solutions = record.shows_solutions
+        solutions, length = record.shows_solutions, record.feedback_length
         self._write(
-            api.render(assignment, "feedback", formats, marks=marks, solutions=solutions, progress=self._progress)
+            api.render(
+                assignment,
+                "feedback",
+                formats,
+                marks=marks,
+                solutions=solutions,
+                feedback=length,
+                progress=self._progress,
+            )
         )
         self._remove_stale(f"{FEEDBACK}/*", "print-feedback*.pdf", before=before, record=record, is_feedback=True)
 
@@ -221,7 +241,8 @@ class _Writer:
 
     def _remove_stale(self, *patterns: str, before: Record, record: Record, is_feedback: bool = False) -> None:
         """A sheet that was not written again would show an old name, old marks, or a solution now held back."""
-        stems = {file_stem(student.id) for one in (before, record) for student in one.assignment.students}
+        students = (*before.assignment.students, *record.assignment.students)
+        stems = {file_stem(student.id, name) for student in students for name in (student.name, "")}
         for path in (path for pattern in patterns for path in self._folder.path.glob(pattern)):
             name = path.relative_to(self._folder.path)
             is_ours = (

@@ -3,6 +3,7 @@
 import json
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
+from string import ascii_uppercase
 
 from grader.classroom.assignment import Assignment, Paper
 from grader.classroom.students import MAX_STUDENTS, Student
@@ -25,6 +26,8 @@ def new_assignment(spec: Spec, seed: str | None = None) -> Assignment:
         spec.bank,
         json.loads(json.dumps(spec.source)),  # as it will be stored, and the caller's own no longer
         seed or secrets.token_hex(16),
+        feedback=spec.feedback,
+        versions=spec.versions,
     )
 
 
@@ -60,10 +63,26 @@ def issue(
     size = len(assignment.papers) + len(late)
     if size > MAX_STUDENTS or size * len(spec.recipes) > MAX_PROBLEMS_IN_ALL:
         raise InputError(f"the limit is {MAX_STUDENTS:,} papers, and {MAX_PROBLEMS_IN_ALL:,} problems in all.")
+    if assignment.versions:
+        return _dealt(assignment, {key: students[key] for key in late}, spec)
     setter = Setter(spec, assignment.seed, [*avoiding, *fingerprints(assignment)])
     every = range(1, len(spec.recipes) + 1)
     papers = [
         Paper(key, students[key], tuple(setter.problem(number, key) for number in (numbers or {}).get(key, every)))
         for key in progress(late, "Setting papers")
     ]
+    return assignment._replace(papers=(*assignment.papers, *papers))
+
+
+def _dealt(assignment: Assignment, students: Mapping[str, Student], spec: Spec) -> Assignment:
+    """A, B, C, A, B..., going on from the last paper. A version that was issued is copied, and never drawn again."""
+    letters = ascii_uppercase[: assignment.versions]
+    start = letters.index(assignment.papers[-1].version) + 1 if assignment.papers else 0
+    dealt = {key: letters[turn % len(letters)] for turn, key in enumerate(students, start)}
+    problems = {paper.version: paper.problems for paper in assignment.papers}
+    if missing := set(dealt.values()) - problems.keys():
+        setter, numbers = Setter(spec, assignment.seed), range(1, len(spec.recipes) + 1)
+        for letter in letters[: letters.index(max(missing)) + 1]:  # each avoids the numbers of those before it
+            problems.setdefault(letter, tuple(setter.problem(number, "version", letter) for number in numbers))
+    papers = (Paper(key, students[key], problems[letter], letter) for key, letter in dealt.items())
     return assignment._replace(papers=(*assignment.papers, *papers))

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from grader.classroom.assignment import FEEDBACK_LENGTHS, SHORT
 from grader.errors import InputError, located
 from grader.marking.policy import Policy
 from grader.maths.precision import Precision
@@ -17,11 +18,12 @@ DEFAULT_SPEC = "core"
 DEFAULT_TITLE = "The method of least squares"
 MAX_PROBLEMS = 50
 MAX_OWN_KINDS = 100
+MAX_VERSIONS = 26  # A to Z
 PAPER_SIZES = ("a4", "letter")
 
 SPEC_KEYS = (
     "title", "instructions", "paper", "precision", "early_rounding", "credit", "solutions", "bank", "problems", "kinds",
-    *SHARED_KEYS,
+    "feedback", "versions", *SHARED_KEYS,
 )  # fmt: skip
 
 
@@ -34,6 +36,8 @@ class Spec(NamedTuple):
     policy: Policy
     solutions: bool  # whether feedback sheets show them
     recipes: tuple[Recipe, ...]
+    feedback: str = SHORT
+    versions: int = 0
 
 
 def ready_specs() -> dict[str, Path]:
@@ -86,6 +90,8 @@ def without_problems(source: Mapping[str, Any], bank: Bank) -> Spec:
         _policy(settings),
         settings.get("solutions", True),
         (),
+        feedback=settings.one_of("feedback", FEEDBACK_LENGTHS),
+        versions=settings.whole("versions", 0, 1, MAX_VERSIONS),
     )
 
 

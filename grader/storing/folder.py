@@ -7,6 +7,7 @@ import re
 import secrets
 import shutil
 import time
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -25,14 +26,23 @@ MARKS = "results.csv"
 _STAGING = ".writing-"
 _WAIT_SECONDS = 600
 _SURELY_ABANDONED_SECONDS = 6 * 3600
+_STEM_BYTES = 100  # a name is cut to fit, since Windows limits a whole path to 260 characters
 _SAFE_NAME = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))\w(?:[\w@.+-]{0,58}\w)?", re.IGNORECASE)
 
 
-def file_stem(student_id: str) -> str:
-    """A file name for a student that is safe on any system, and different for each id."""
-    if _SAFE_NAME.fullmatch(student_id):
-        return student_id
-    return re.sub(r"\W+", "-", student_id)[:40].strip("-") + "_" + hashlib.sha256(student_id.encode()).hexdigest()[:8]
+def file_stem(student_id: str, name: str = "") -> str:
+    """A file name that is safe on any system, and different for each id: "Ana Ruiz (007)", or with no name "007"."""
+    stem = student_id
+    if not _SAFE_NAME.fullmatch(student_id):
+        stem = (
+            re.sub(r"\W+", "-", student_id)[:40].strip("-") + "_" + hashlib.sha256(student_id.encode()).hexdigest()[:8]
+        )
+    letters = (
+        c if unicodedata.category(c)[0] in "LMN" or c in "-'" else " " for c in unicodedata.normalize("NFC", name)
+    )
+    room = max(0, _STEM_BYTES - len(stem.encode()))
+    words = " ".join("".join(letters).split()).encode()[:room].decode(errors="ignore").strip(" -'")
+    return f"{words} ({stem})" if words else stem
 
 
 def write_durably(path: Path, lines: Iterable[str]) -> None:

@@ -6,13 +6,13 @@ from django.http import Http404
 from django.urls import reverse
 
 from grader import api
-from grader.classroom.assignment import Assignment
+from grader.classroom.assignment import FULL, SHORT, Assignment
 from grader.documents.publishing import File, Publisher
 from grader.documents.views import Link
 from grader.errors import InputError
 from grader.grading import summaries
 from grader.grading.record import Record
-from grader.grading.scoring import to_mark_csv
+from grader.grading.scoring import scores_csv, to_mark_csv
 from grader.grading.standing import StudentMarks
 from grader.lms import packages
 from grader.lms.archive import zipped
@@ -27,6 +27,8 @@ from grader.web.forms import GradebookForm
 from grader.web.jobs import Outcome
 from grader.web.models import StoredAssignment
 from grader.web.teacher import Sent, own_assignment
+
+_FEEDBACK = {"feedback": "", "feedback-short": SHORT, "feedback-full": FULL}
 
 
 def links_csv(stored: StoredAssignment, address: str) -> bytes:
@@ -65,13 +67,16 @@ def _printed(sent: Sent, name: str, stored: StoredAssignment, record: Record) ->
     assignment, progress = record.assignment, sent.progress
     if name == "key":
         return _one(name, api.render(assignment, name, ["pdf"], progress=progress))
-    if name == "feedback":
+    if name in _FEEDBACK:
 
         def solutions(student: StudentMarks, problem: Problem) -> bool:
             used = record.inbox.standing(student.paper.key).attempts.get(problem.number, 0)
             return stored.shows_solution(is_finished(stored.attempt_rules, problem, student, used))
 
-        files = api.render(assignment, name, ["pdf"], marks=record.marks, solutions=solutions, progress=progress)
+        length = _FEEDBACK[name] or record.feedback_length
+        files = api.render(
+            assignment, "feedback", ["pdf"], marks=record.marks, solutions=solutions, feedback=length, progress=progress
+        )
         return _one(name, (file for file in files if "/" not in file.name))
     links, formats = _links(stored, assignment, sent.job.address), ["html", "pdf"] if name == "sheets" else ["pdf"]
     files = api.render(assignment, "worksheets", formats, links=links, progress=progress)
@@ -83,6 +88,8 @@ def _printed(sent: Sent, name: str, stored: StoredAssignment, record: Record) ->
 def _table(sent: Sent, name: str, stored: StoredAssignment, record: Record) -> bytes:
     if name == "links":
         return links_csv(stored, sent.job.address)
+    if name == "scores":
+        return scores_csv(record.assignment)
     if name == "to-mark":
         if not record.marks.awaiting:
             raise InputError("nothing awaits your mark.")
@@ -93,10 +100,10 @@ def _table(sent: Sent, name: str, stored: StoredAssignment, record: Record) -> b
 @action("assignment", long="Making your download", is_link=True)
 def download(sent: Sent, assignment_id: int, name: str) -> Outcome:
     stored = own_assignment(sent, assignment_id)
-    if name in ("worksheets", "sheets", "key", "feedback"):
+    if name in ("worksheets", "sheets", "key", *_FEEDBACK):
         record = _record(sent, stored)
         return sent.giving(_printed(sent, name, stored, record), notes=Publisher(record.assignment).font_warnings())
-    if name in ("links", "to-mark", "marks", "answers"):
+    if name in ("links", "to-mark", "scores", "marks", "answers"):
         return sent.giving(File(f"{name}.csv", _table(sent, name, stored, _record(sent, stored))))
     if name == "gradescope":
         package = packages.autograder_package(_record(sent, stored).assignment)

@@ -144,7 +144,11 @@ def _add_newcomers(
     for start in batches if len(batches) == 1 else progress(batches, "Setting papers"):
         batch = changes[start : start + _BATCH]
         newcomers = {one.key: one.after for one in batch if one.after}
-        issued = issue(heading, newcomers, progress if len(batches) == 1 else quietly, avoiding=taken)
+        last_round = tuple(map(store.paper_of, stored.papers.order_by("-pk")[: heading.versions]))[::-1]
+        issued = issue(
+            heading._replace(papers=last_round), newcomers, progress if len(batches) == 1 else quietly, avoiding=taken
+        )
+        issued = issued._replace(papers=issued.papers[len(last_round) :])
         store.add_newcomers(stored, seen, ListChange(tuple(batch)), issued, members)
         seen, taken = store.event_numbers(stored), taken + fingerprints(issued)
 

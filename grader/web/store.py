@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import Any, TypeVar
 
 from django.db import transaction
@@ -279,13 +280,13 @@ def add_newcomers(
 
 def append(stored: StoredPaper, assignment: Assignment, paper: Paper, action: Attempt | Ruling) -> Event:
     """An event about one paper, whose row the caller has locked. The rest of the record is not read."""
-    return _appended(stored.assignment, action, [_step(stored, assignment, paper, action)])
+    return _appended(stored.assignment, action, [_step(stored, assignment, paper, [action])])
 
 
-def append_scores(assignment: Assignment, rulings: Mapping[StoredPaper, Ruling]) -> Event:
-    """The same, for a ruling on each of several papers."""
-    changes = [_step(stored, assignment, paper_of(stored), ruling) for stored, ruling in rulings.items()]
-    return _appended(next(iter(rulings)).assignment, Scores("", tuple(rulings.values())), changes)
+def append_scores(assignment: Assignment, rulings: Mapping[StoredPaper, Sequence[Ruling]]) -> Event:
+    """The same, for rulings on each of several papers."""
+    changes = [_step(stored, assignment, paper_of(stored), own) for stored, own in rulings.items()]
+    return _appended(next(iter(rulings)).assignment, Scores("", tuple(chain(*rulings.values()))), changes)
 
 
 def _appended(stored: StoredAssignment, action: Action, changes: Iterable[MarkChange | None]) -> Event:
@@ -294,9 +295,13 @@ def _appended(stored: StoredAssignment, action: Action, changes: Iterable[MarkCh
     return event
 
 
-def _step(stored: StoredPaper, assignment: Assignment, paper: Paper, action: Attempt | Ruling) -> MarkChange | None:
+def _step(
+    stored: StoredPaper, assignment: Assignment, paper: Paper, actions: Iterable[Attempt | Ruling]
+) -> MarkChange | None:
     before, was = standing_of(stored), (stored.score, stored.is_awaiting)
-    after = before.after_attempt(action) if isinstance(action, Attempt) else before.after_ruling(action)
+    after = before
+    for action in actions:
+        after = after.after_attempt(action) if isinstance(action, Attempt) else after.after_ruling(action)
     old, new = (mark_standing(paper, standing, assignment) for standing in (before, after))
     # An item that is not listed now, though its answer has not changed, has been settled.
     listed = {item.code for item in review_of(stored)}

@@ -29,6 +29,24 @@
     button.onclick = () => document.getElementsByName(button.dataset.ticks).forEach((box) => (box.checked = true));
   }
 
+  // In the grid of scores, Enter moves along the row and on to the next student, and the arrows up and down.
+  const grid = document.getElementById("grid");
+  if (grid) {
+    const typable = "input:not([type=hidden])", boxes = [...grid.querySelectorAll(typable)];
+    grid.onkeydown = (event) => {
+      const place = boxes.indexOf(event.target), step = { ArrowUp: -1, ArrowDown: 1, Enter: event.shiftKey ? -1 : 1 }[event.key];
+      if (place < 0 || !step) return;
+      event.preventDefault();
+      const cell = event.target.parentElement, row = cell.closest("table").rows[cell.parentElement.rowIndex + step];
+      const next = event.key !== "Enter" ? row?.cells[cell.cellIndex]?.querySelector(typable)
+        : boxes[Math.max(0, place + step)] ?? grid.querySelector("button:last-child");
+      next?.focus();
+      next?.select?.();
+    };
+    grid.oninput = () => (window.onbeforeunload = (event) => event.preventDefault());
+    grid.onsubmit = () => { window.onbeforeunload = null; };
+  }
+
   // Shows a job's progress, and then what came of it. A page in which something was typed is not reloaded.
   const watch = async (pause) => {
     const busy = document.getElementById("busy");

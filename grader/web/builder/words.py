@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import cache
 
+from grader.classroom.assignment import FULL, SHORT
 from grader.problems import kinds
 from grader.problems.bank import Bank
 from grader.problems.kind import ALTERNATIVES, APPROACHES, DIFFICULTIES, NOTATIONS, Style
@@ -57,6 +58,10 @@ CONTROLS = {
     "precision": Control("Precision", choices=_PRECISIONS, section="more"),
     "early_rounding": _flag("Accept early rounding", "more"),
     "solutions": _flag("Solutions on feedback sheets", "more"),
+    "feedback": Control(
+        "Feedback sheets", choices={SHORT: "Working only where marks were lost", FULL: "Every solution"}, section="more"
+    ),
+    "versions": _number("Versions", "more", "3 deals papers A, B and C. Leave it empty for different numbers for all."),
     "credit.follow_through": _number("Credit for following through", "more", "From 0 to 1. Usually 1."),
     "credit.imprecise": _number("Credit for rough rounding", "more", "From 0 to 1. Usually 0.5."),
     "notation": Control("Notation", choices={name: Style(name).line_form for name in NOTATIONS}, section="more"),
