@@ -1,5 +1,5 @@
 // The mark for every part of a paper, in a few lines.
-#let score-of(part) = [#if part.mark.status == "awaiting" [–] else [#part.mark.score]/#part.points]
+#let score-of(part) = [#if part.mark.status == "awaiting" [–] else [#part.mark.score]#" / "#part.points]
 #let all-marks(paper) = {
   let one(part) = {
     let is-short = part.mark.status != "awaiting" and part.mark.score < part.points

@@ -110,9 +110,10 @@
   if problem.plot != none {
     let first-table = steps.position(one => one.table != none)
     let beside = if first-table == none { 1 } else { first-table + 1 }
-    block(breakable: false, grid(columns: (1fr, 62mm), column-gutter: 4mm,
-      steps.slice(0, beside).map(step).join(),
-      { picture(problem.plot, 100%); if problem.own_line_note != "" { small(problem.own_line_note) } }))
+    // A grid would lay out each side twice, once to measure it.
+    block(breakable: false, stack(dir: ltr, spacing: 4mm,
+      block(width: 100% - 66mm, steps.slice(0, beside).map(step).join()),
+      block(width: 62mm, { picture(problem.plot, 100%); if problem.own_line_note != "" { small(problem.own_line_note) } })))
     steps = steps.slice(beside)
   }
   steps.map(step).join()

@@ -203,7 +203,7 @@ class Viewer:
             if pictures and not (is_brief and self._dialect is TYPST):  # a web page folds away what a PDF leaves out
                 parts = [_with_handwriting(part, pictures(student.paper.key, part.label)) for part in view.parts]
                 view = view._replace(parts=parts)
-            problems.append(_without_second_scatter(view)._replace(is_brief=is_brief))
+            problems.append(_without_second_scatter(view)._replace(is_brief=is_brief) if is_short else view)
         labels = ", ".join(student.awaiting)
         awaiting = labels and fill(self.words["still-awaiting"], {"labels": labels})
         return self._paper(student.paper, problems)._replace(score=student.score, awaiting=awaiting)

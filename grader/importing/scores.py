@@ -13,6 +13,7 @@ from grader.tables.reading import ColumnsNeeded, Table, Upload, heading, read_ta
 ANSWER, SCORE, COMMENT, CHECK = ROLES = ("answer", "score", "comment", "check")
 NOT_NEEDED = "n/a"  # in place of a score
 _HEADING = re.compile(rf"(\d\d?[a-z])[ _]+({'|'.join(ROLES)})")  # so never a form's "1c [Score]"
+_WITH_ROLE = re.compile(rf"\d\d?[a-z][\W_]+({'|'.join(ROLES)})")
 _PLAIN = re.compile(r"(?:(?:q|question|problem|part) ?)?(\d\d?)(?: ?\(?([a-z])\)?| total| score)?")  # 1a, Q1(a), 2
 
 
@@ -35,19 +36,17 @@ def score_columns(header: Sequence[str]) -> dict[int, tuple[str, str]]:
 
 
 def _plain_columns(header: Sequence[str]) -> dict[int, str]:
-    """Those headed by only a part or a problem: {2: "1a", 3: "2"}."""
-    matches = enumerate(_PLAIN.fullmatch(" ".join(title.casefold().split())) for title in header)
+    """Those headed by only a part or a problem: {2: "1a", 3: "2"}. Beside "1a [Score]" they may be answers."""
+    titles = [" ".join(title.casefold().split()) for title in header]
+    matches = enumerate(() if any(map(_WITH_ROLE.match, titles)) else map(_PLAIN.fullmatch, titles))
     return {place: match[1] + (match[2] or "") for place, match in matches if match}
 
 
 def _roles(header: Sequence[str], labels: Collection[str]) -> dict[int, tuple[str, str]]:
-    """A plain column holds scores, unless the table has headings such as "1c comment": then it may hold answers."""
-    roles = score_columns(header)
-    if roles:
-        return roles
-    if {"score", "out of", "status"} <= set(map(heading, header)):
+    """As score_columns, with the plain columns as scores."""
+    roles, plain = score_columns(header), _plain_columns(header)
+    if plain and {"score", "out of", "status"} <= set(map(heading, header)):
         raise InputError("this is the table of marks that grader wrote. Type your own scores into scores.csv.")
-    plain = _plain_columns(header)
     for place, title in plain.items():
         parts = [label for label in labels if label[:-1] == title]
         if set(parts) & set(plain.values()):  # a total, beside the scores that it adds up

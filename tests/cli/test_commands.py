@@ -18,7 +18,7 @@ def test_the_demo_runs_the_whole_loop_and_can_be_run_again():
             "print.pdf",
             "teacher/key.pdf",
             "teacher/report.html",
-            "feedback/s3.pdf",
+            "feedback/Sample student 3 (s3).pdf",
             "print-feedback.pdf",
             "results.csv",
         )

@@ -56,7 +56,8 @@ def test_users_text_stays_text():
     write("spec.toml", spec_text(THREE_POINTS | {"ask": ["slope"], "text": NASTY, "y_name": NASTY}, title=NASTY))
     run("make", "spec.toml", "--roster", "roster.csv", "--out", "set")
     run("grade", "set", write("a.csv", table(["id", "1a"], ["s1", NASTY + "\x1b[2J"], ["'=1+1", "0.61"])))
-    for name in ("students/s1", "feedback/s1", "teacher/key"):
+    stem = "b panic x a y 7 7 amp (s1)"
+    for name in (f"students/{stem}", f"feedback/{stem}", "teacher/key"):
         assert "".join(pages(f"set/{name}.pdf")).count(NASTY) >= 2
         page = Path(f"set/{name}.html").read_text(encoding="utf-8")
         assert "<b>#panic" not in page
@@ -71,14 +72,14 @@ def test_a_missing_font_is_named(monkeypatch):
     write("roster.csv", "id,name\n1,Иван Ñandú Ψ\n2,李明\n3,प्रिया\n")
     warnings = run("make", "--kinds", "slope", "--roster", "roster.csv", "--out", "set").warnings
     assert re.findall(r"Noto Sans \w+", warnings) == ["Noto Sans CJK", "Noto Sans Devanagari"]
-    assert "Иван Ñandú" in pages("set/students/1.pdf")[0]
+    assert "Иван Ñandú" in pages("set/students/Иван Ñandú Ψ (1).pdf")[0]
 
 
 def test_solutions_can_be_held_back_until_released(week):
     answers = write("a.csv", "id,1a\ns2,38/23\n")
     for options, is_shown in (([], True), (["--no-solutions"], False), ([], False), (["--solutions"], True)):
         run("grade", "week", answers, *options)
-        sheet = (week / "feedback/s2.html").read_text(encoding="utf-8")
+        sheet = (week / "feedback/Bo Li (s2).html").read_text(encoding="utf-8")
         assert "upside down" in sheet
         assert ("23/38" in sheet, "Worked solution" in sheet) == (is_shown, is_shown)
 

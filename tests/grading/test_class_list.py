@@ -44,7 +44,7 @@ def test_an_edited_student_keeps_their_marks_and_their_old_id_still_finds_them(w
         "section": "C",
         "removed": False,
     }
-    assert "Bo Lee" in (week / "feedback/t2.html").read_text(encoding="utf-8")
+    assert "Bo Lee" in (week / "feedback/Bo Lee (t2).html").read_text(encoding="utf-8")
     assert not list(week.rglob("s2.*"))
     assert scores("s2,0.61,0.26")["t2"] == 2
     run("undo", "week", run("history", "week", "--json").json[1]["id"])
@@ -66,7 +66,7 @@ def test_two_students_cannot_share_an_id(week):
 def test_an_added_student_gets_a_paper_and_the_row_that_was_waiting(week):
     scores("s4,0.61,")
     run("students", "add", "week", "s4", "--name", "Di Wu")
-    assert (week / "students/s4.html").exists()
+    assert (week / "students/Di Wu (s4).html").exists()
     assert scores()["s4"] == 1
 
 

@@ -131,7 +131,7 @@ def test_settling_and_overriding_survive_regrading(week):
     run("override", "week", "bo@example.edu", "1b", "--score", "0.5", "--comment", "Seen on <paper>")
     result = graded(answers, dry_run=False)
     assert (scores(result), result["review"]) == ({"007": 2, "s2": 1.5, "s3": None}, [])
-    assert "Seen on &lt;paper&gt;" in (week / "feedback/s2.html").read_text(encoding="utf-8")
+    assert "Seen on &lt;paper&gt;" in (week / "feedback/Bo Li (s2).html").read_text(encoding="utf-8")
     changed = graded("id,1b\ns2,0.26\n")
     assert (scores(changed)["s2"], changed["review"]) == (2, [])
     run("override", "week", "s2", "1b", "--undo")

@@ -147,7 +147,7 @@ def test_lti_in_a_frame_with_no_cookies(site, teacher, platform, page, has_stora
 
 def test_the_files_read_well_on_a_phone(page):
     run("demo", "--out", "shown")
-    for name in ("students/s4", "feedback/s4", "teacher/report"):
+    for name in ("students/Sample student 4 (s4)", "feedback/Sample student 4 (s4)", "teacher/report"):
         page.goto(Path(f"shown/{name}.html").absolute().as_uri())
         inspect(page, name.split("/")[0])
 

@@ -45,9 +45,9 @@ def test_fetched_feedback_hides_what_the_site_hides(site, teacher, week):
     site.command("publish", *place)
     submit(re.search(r"s2,.*,(\S+)", (week / "teacher/links.csv").read_text())[1], a="5")
     site.command("fetch", *place)
-    assert not KEY.search(Path("week/feedback/s2.html").read_text())
+    assert not KEY.search(Path("week/feedback/Bo Li (s2).html").read_text())
     run("grade", "week", "--solutions")
-    assert KEY.search(Path("week/feedback/s2.html").read_text())
+    assert KEY.search(Path("week/feedback/Bo Li (s2).html").read_text())
 
 
 def test_no_personal_link_reaches_the_log():
