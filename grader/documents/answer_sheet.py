@@ -25,6 +25,8 @@ class ShownAnswer(NamedTuple):
 
 
 class AnswerTable(NamedTuple):
+    """A strip is a table of one row. Teachers' own key templates, frozen with their papers, read this shape."""
+
     labels: list[str]
     rows: list[tuple[str, list[tuple[str, str]]]]  # a student, and each answer in its two forms
 

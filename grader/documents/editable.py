@@ -71,7 +71,7 @@ def editable_files(assignment: Assignment, formats: Collection[str], progress: P
         for paper in assignment.papers
     ]
     for stem, papers in volumes(different_papers(assignment.papers), f"{TEACHER}/key"):
-        pages.append(page(stem, Path(stem).name, papers=map(viewer.key, papers), is_key=True))
+        pages.append(page(stem, Path(stem).name, papers=list(map(viewer.key, papers)), is_key=True))
 
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
         for folder in (STUDENTS, TEACHER):

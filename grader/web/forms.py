@@ -52,7 +52,7 @@ class AnswersForm(forms.Form):
 
 
 class ScoresForm(forms.Form):
-    scores = file_field("Your scores", "A spreadsheet with columns such as id, 1c score and 1c comment.")
+    scores = file_field("Your scores", "A spreadsheet with columns such as id, 1a, 1c score and 1c comment.")
 
 
 class GradebookForm(forms.Form):

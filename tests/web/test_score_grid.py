@@ -3,7 +3,8 @@
 import re
 
 import pypdfium2
-from running_site import PASSWORD, SPEC, submit, text_of
+from browsing import inspect, sign_in
+from running_site import SPEC, submit, text_of
 
 
 def boxes(page):
@@ -37,13 +38,12 @@ def test_a_page_of_scores_is_one_entry_and_a_stale_box_is_refused(teacher):
 def test_enter_moves_on_through_the_grid_and_its_pages(site, teacher, page):
     assignment = teacher.assign("id\n" + "".join(f"p{number}\n" for number in range(26)))
     page.goto(site.address + assignment + "grid")
-    page.fill("[name=username]", teacher.username)
-    page.fill("[name=password]", PASSWORD)
-    page.keyboard.press("Enter")
+    sign_in(page, teacher)
     page.get_by_label("1a for p0").focus()
     page.keyboard.type("1\n0.5\n1\n\n\n1")
     page.keyboard.press("ArrowDown")
     page.keyboard.type("0")
+    inspect(page, "score-grid")
     page.get_by_label("2c for p24").focus()
     page.keyboard.type("1\n\n")
     page.get_by_label("1a for p25").wait_for()
