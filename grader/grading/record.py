@@ -1,7 +1,7 @@
 """The record of a class's assignment: its papers and its history, and all that follows from them."""
 
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from grader.grading.events import (
     Action,
     AnswerFile,
     Event,
+    FeedbackLength,
     History,
     ListChange,
     MarkChange,
@@ -98,7 +99,7 @@ class Record:
     def papers(self) -> dict[str, Paper]:
         """Those of the students who are in the class now, with their details as they are now, by key."""
         present = self.class_list.present
-        return {p.key: Paper(p.key, present[p.key], p.problems) for p in self.issued.papers if p.key in present}
+        return {p.key: p._replace(student=present[p.key]) for p in self.issued.papers if p.key in present}
 
     @cached_property
     def assignment(self) -> Assignment:
@@ -108,6 +109,11 @@ class Record:
     def shows_solutions(self) -> bool:
         chosen = [action.shown for action in standing_actions(self.history) if isinstance(action, Solutions)]
         return chosen[-1] if chosen else self.issued.solutions
+
+    @property
+    def feedback_length(self) -> str:
+        chosen = [action.length for action in standing_actions(self.history) if isinstance(action, FeedbackLength)]
+        return chosen[-1] if chosen else self.issued.feedback
 
     def student(self, key: str) -> StudentMarks:
         paper, standing, known = self.papers[key], self.inbox.standing(key), self._marked.get(key)
@@ -169,9 +175,9 @@ class Record:
         is_new = any(page[0] not in self.inbox.scanned for page in (*scan.pages, *scan.unread))
         return self.after(scan) if is_new else self
 
-    def picture_name(self, key: str, label: str) -> str:
-        answer = self.inbox.standing(key).answers.get(label)
-        return answer.picture if answer and answer.text else ""
+    def handwriting(self, load: Callable[[str], bytes | None]) -> Callable[[str, str], bytes | None]:
+        """For feedback: the picture of a paper's answer, by key and label. `load` gives a picture by its name."""
+        return lambda key, label: self.inbox.standing(key).handwriting(label, load)
 
     def picture_names(self) -> set[str]:
         """Those of undone scans too, since an undo can be taken back."""

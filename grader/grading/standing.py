@@ -1,6 +1,6 @@
 """Where one paper stands: the answers that count, the rulings on them, and so its marks."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from grader.classroom.assignment import Assignment, Paper, tidy_score
@@ -36,6 +36,9 @@ class Standing(NamedTuple):
     @property
     def typed(self) -> dict[str, str]:
         return {label: answer.text for label, answer in self.answers.items()}
+
+    def handwriting(self, label: str, load: Callable[[str], bytes | None]) -> bytes | None:
+        return load(self.answers[label].picture) if self.has_picture(label) and self.answers[label].text else None
 
     def has_picture(self, label: str) -> bool:
         return label in self.answers and bool(self.answers[label].picture)

@@ -1,5 +1,6 @@
 """The teacher's pages about an assignment's answers: uploads, one student's paper, and the history."""
 
+from functools import partial
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
@@ -18,7 +19,7 @@ from grader.grading.record import Record
 from grader.maths.dialects import MATHML
 from grader.problems.settings import number
 from grader.tables.reading import ColumnsNeeded
-from grader.web import enrolment, review, store
+from grader.web import enrolment, review, saving, store
 from grader.web.actions import action
 from grader.web.changing import append_ruling, change
 from grader.web.forms import RulingForm
@@ -60,6 +61,7 @@ def paper(request: HttpRequest, assignment_id: int, paper_id: int) -> HttpRespon
     own = own_assignment(request, assignment_id)
     stored, heading = get_object_or_404(own.papers, pk=paper_id, is_present=True), store.heading_of(own)
     viewer, student = Viewer(heading, MATHML), store.marks_of(stored, heading, store.paper_of(stored))
+    standing, load = store.standing_of(stored), partial(store.picture_of, own)
     rulings = {label: ruling._asdict() for label, ruling in student.rulings.items()}
     return page(
         request,
@@ -67,7 +69,7 @@ def paper(request: HttpRequest, assignment_id: int, paper_id: int) -> HttpRespon
         **viewer.heading,
         assignment=own,
         stored=stored,
-        paper=viewer.feedback(student, solutions=True),
+        paper=viewer.feedback(student, True, pictures=lambda _, label: standing.handwriting(label, load)),
         student=student,
         forms={label: RulingForm(initial=rulings.get(label), auto_id=f"%s-{label}") for label in student.marks},
     )
@@ -76,7 +78,7 @@ def paper(request: HttpRequest, assignment_id: int, paper_id: int) -> HttpRespon
 @action("marked-paper")
 def override(sent: Sent, assignment_id: int, paper_id: int) -> str:
     own, entered = own_assignment(sent, assignment_id), sent.valid(RulingForm).cleaned_data
-    stored, heading = store.locked(get_object_or_404(own.papers, pk=paper_id, is_present=True)), store.heading_of(own)
+    stored, heading = saving.locked(get_object_or_404(own.papers, pk=paper_id, is_present=True)), store.heading_of(own)
     issued = store.paper_of(stored)
     label = rulings.one_label(sent.text("which"), [part.label for part in issued.parts])
     typed = store.standing_of(stored).typed.get(label, "")

@@ -17,7 +17,7 @@ from grader.grading.inbox import ANSWER, COLUMN, ROW, SCANNED, ReviewItem
 from grader.grading.journal import Journal
 from grader.grading.record import Record
 from grader.maths.dialects import MATHML
-from grader.web import store
+from grader.web import saving, store
 from grader.web.actions import action
 from grader.web.changing import append_ruling, change
 from grader.web.forms import MeaningForm
@@ -98,7 +98,7 @@ def _meaning(sent: Sent) -> str | None:
 @action("review")
 def settle_answer(sent: Sent, assignment_id: int, paper_id: int) -> str:
     own = own_assignment(sent, assignment_id)
-    stored, heading = store.locked(get_object_or_404(own.papers, pk=paper_id, is_present=True)), store.heading_of(own)
+    stored, heading = saving.locked(get_object_or_404(own.papers, pk=paper_id, is_present=True)), store.heading_of(own)
     item = rulings.open_item(store.review_of(stored), sent.text("which"))
     ruling = rulings.ruling_on(item, store.paper_of(stored), heading, _meaning(sent))
     return " ".join(
