@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from grader.cli import offline
 from grader.cli.making import spec_from
 from grader.cli.terminal import BankOption, EncodingOption, FolderArgument, SeedOption, counted, progress, say
 from grader.errors import InputError, unknown
@@ -13,20 +14,24 @@ OutOption = Annotated[Path, typer.Option(metavar="FILE", help="The file to write
 
 
 def export(
-    to: Annotated[str, typer.Option(help="moodle, canvas or gradescope.")],
+    to: Annotated[str, typer.Option(help="moodle, canvas, gradescope, web or scorm.")],
     out: OutOption,
     spec: Annotated[str | None, typer.Argument(help="A spec; for Gradescope, the folder of issued papers.")] = None,
     variants: Annotated[int, typer.Option(help="Versions of each problem.")] = 20,
     seed: SeedOption = None,
     bank: BankOption = None,
+    runtime: offline.RuntimeOption = None,
+    url: offline.UrlOption = "",
 ) -> None:
     """Write questions or an autograder for your LMS to import."""
     from grader.lms import packages
     from grader.storing.folder import Folder, write_whole
 
     target = to.lower()
+    if target in offline.TARGETS:
+        return offline.export(target, spec, out, variants, seed, bank, runtime, url)
     if target not in packages.SUFFIXES:
-        raise unknown("LMS", to, packages.SUFFIXES)
+        raise unknown("LMS", to, [*packages.SUFFIXES, *offline.TARGETS])
     if spec and out.resolve() == Path(spec).resolve():
         raise InputError(f"{out}: this is the spec itself. Choose another name for --out.")
     if target != "gradescope":

@@ -164,4 +164,5 @@ def demo(out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to wr
     reports.marks(marks, out)
     reports.marked_files(marks, out)
     say(f"\nOpen {out / 'print.pdf'} and {out / folders.REPORT} first.")
+    say(f"To see the students' site, which needs no server:  grader export {out} --to web --out {out / 'web'}")
     say("For your own class:  grader make --roster class.csv --out week1")

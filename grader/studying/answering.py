@@ -14,7 +14,8 @@ from grader.marking.answer_types.base import Input
 from grader.marking.answer_types.written import LONGEST_WRITTEN
 from grader.marking.context import context_of
 from grader.marking.feedback import why_unreadable
-from grader.marking.marker import echo, is_blank
+from grader.marking.marker import Mark, echo, is_blank
+from grader.marking.policy import BLANK
 from grader.maths import printing
 from grader.maths.dialects import MATHML, PLAIN
 from grader.maths.exact import Exact
@@ -52,6 +53,11 @@ def posted_answers(problem: Problem, posted: Posted) -> dict[str, str]:
         return clean(text, LONGEST_WRITTEN) if type_of(problem, part).input is Input.LINES else clean(text)
 
     return {part.label: text for part in problem.parts if not is_blank(text := typed(part))}
+
+
+def with_no_teacher(marks: list[Mark]) -> list[Mark]:
+    """Where nobody marks on paper, a line that was not drawn is simply no answer."""
+    return [mark if mark.typed else mark._replace(status=BLANK) for mark in marks]
 
 
 def _reading(assignment: Assignment, problem: Problem, part: Part, typed: str) -> tuple[bool, str]:

@@ -56,6 +56,10 @@ class Desk:
     def _student(self) -> StudentMarks:
         return mark_standing(self._paper, self._standing, self._assignment)
 
+    @property
+    def is_finished(self) -> bool:
+        return not any(self._progress(problem).left for problem in self._paper.problems)
+
     def send(self, problem: Problem, posted: Posted) -> Sent:
         """A repeat, as from a double click, is no attempt. Nor is a change to written answers alone."""
         stored, spent = self._standing.typed, spent_parts(problem, self._student)

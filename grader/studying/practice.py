@@ -6,13 +6,12 @@ from urllib.parse import urlencode
 
 from grader.classroom.assignment import Assignment
 from grader.documents.views import Viewer
-from grader.marking.policy import BLANK
 from grader.maths.dialects import MATHML
 from grader.problems.kind import DIFFICULTIES, NOTATIONS
 from grader.problems.problem import Problem
 from grader.studying import answering
 from grader.studying.page import Page, Posted
-from grader.studying.topics import topics
+from grader.studying.topics import Topic, topics
 
 
 class Exercise(NamedTuple):
@@ -39,17 +38,24 @@ class Exercise(NamedTuple):
         return urlencode(self._asdict() | more)
 
 
-def practice_page(exercise: Exercise, ticket: str, assignment: Assignment, problem: Problem, posted: Posted) -> Page:
-    """`ticket` names this draw of the exercise, so that the next can differ from it."""
+def practice_page(
+    exercise: Exercise,
+    ticket: str,
+    assignment: Assignment,
+    problem: Problem,
+    posted: Posted,
+    offered: Mapping[str, Topic] | None = None,
+) -> Page:
+    """`ticket` names this draw of the exercise, so that the next can differ from it. `offered`: see front_page."""
+    offered = offered or topics()
     viewer, typed = Viewer(assignment, MATHML), answering.posted_answers(problem, posted)
-    # No teacher marks practice, so a line that was not drawn is simply no answer.
-    marks = [mark if mark.typed else mark._replace(status=BLANK) for mark in assignment.mark(problem, typed)]
+    marks = answering.with_no_teacher(assignment.mark(problem, typed))
     right = sum(mark.score == part.points for mark, part in zip(marks, problem.parts, strict=True))
-    is_right, names = right == len(marks), list(topics())
+    is_right, names = right == len(marks), list(offered)
     following = next(iter(names[names.index(exercise.kind) + 1 :]), None)
     values = {
-        "topic": topics()[exercise.kind],
-        "next_topic": following and topics()[following],
+        "topic": offered[exercise.kind],
+        "next_topic": following and offered[following],
         "exercise": exercise,
         "ticket": ticket,
         "problem": viewer.marked(problem, marks, "solution" in posted or is_right)

@@ -31,10 +31,10 @@ _PARTS = {
 }
 
 
-def has_points(fingerprint: str, points: Points) -> bool:
-    """Whether two columns of a problem are these points: in any order, either way round, however often repeated."""
-    columns = [cells for column in fingerprint.split("|") if len(cells := column.split()) >= len(points)]
-    return any(points == set(zip(x, y, strict=False)) for x, y in permutations(columns, 2))
+def points_in(fingerprint: str) -> set[Points]:
+    """Any two columns of a problem as points: in any order, either way round, however often repeated."""
+    columns = [cells for column in fingerprint.split("|") if len(cells := column.split()) > 1]
+    return {frozenset(zip(x, y, strict=False)) for x, y in permutations(columns, 2)}
 
 
 def textbook_page(posted: Posted, is_set_now: Callable[[Points], bool]) -> Page:

@@ -37,10 +37,13 @@ def topics() -> dict[str, Topic]:
     return {name: topic(name, *where) for name, where in placed.items()}
 
 
-def front_page(code: str = "", code_error: str = "", status: int = 200) -> Page:
+def front_page(
+    code: str = "", code_error: str = "", status: int = 200, offered: Mapping[str, Topic] | None = None
+) -> Page:
+    """`offered` is a teacher's own choice of topics, whose difficulty and notation are settled."""
     units: dict[str, list[Topic]] = {}
-    for topic in topics().values():
+    for topic in (topics() if offered is None else offered).values():
         units.setdefault(topic.unit, []).append(topic)
     notations = {notation: Style(notation).line_form for notation in NOTATIONS}
-    values = {"units": units, "difficulties": DIFFICULTIES, "notations": notations}
+    values = {"units": units, "difficulties": DIFFICULTIES if offered is None else (), "notations": notations}
     return Page("home", {**values, "code": code, "code_error": code_error}, status)

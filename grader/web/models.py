@@ -15,10 +15,8 @@ from django.utils import timezone
 from grader.classroom.students import Student
 from grader.storing.codec import decode
 from grader.studying.attempts import Release, Rules
+from grader.studying.codes import CODE_LENGTH, CODE_LETTERS, printed
 from grader.web.builder import models as builder_models  # noqa: F401  (so that Django finds them)
-
-CODE_LETTERS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # none that is easily misread
-CODE_LENGTH = 10
 
 
 def new_token() -> str:
@@ -135,7 +133,7 @@ class StoredPaper(models.Model):
 
     @property
     def printed_code(self) -> str:
-        return f"{self.code[:5]}-{self.code[5:]}"
+        return printed(self.code)
 
 
 class StoredEvent(models.Model):

@@ -3,8 +3,7 @@
 import hashlib
 import re
 from collections.abc import Callable
-from functools import cache, wraps
-from importlib.resources import files
+from functools import wraps
 from typing import Any, TypeVar, cast
 
 from django.conf import settings
@@ -18,6 +17,7 @@ from jinja2 import Environment, StrictUndefined
 
 from grader.documents.rendering import add_filters
 from grader.errors import InputError
+from grader.studying.page import site_file
 from grader.tables.reading import ColumnsNeeded
 
 View = TypeVar("View", bound=Callable[..., HttpResponse])
@@ -102,18 +102,9 @@ class InputErrorPages(MiddlewareMixin):
         )
 
 
-@cache
-def _static_text(name: str) -> str:
-    """Every script in templates/web as one; or the sheet's styles, the site's, and then each page's."""
-    folder, suffix = files("grader.templates"), name.removeprefix("site")
-    own = sorted((folder / "web").iterdir(), key=lambda file: (file.name != name, file.name))
-    parts = (file for file in (folder / "sheet.css", *own) if file.name.endswith(suffix))
-    return "\n".join(file.read_text(encoding="utf-8") for file in parts)
-
-
 def static(request: HttpRequest, name: str) -> HttpResponse:
     kind = f"{_STATIC_TYPES[name]}; charset=utf-8"
-    return HttpResponse(_static_text(name), kind, headers={"Cache-Control": "max-age=600"})
+    return HttpResponse(site_file(name), kind, headers={"Cache-Control": "max-age=600"})
 
 
 def too_large(request: HttpRequest) -> HttpResponse:

@@ -20,7 +20,7 @@ from grader.setting.spec import read_spec
 from grader.studying.answering import live_reading
 from grader.studying.page import Page
 from grader.studying.practice import Exercise, practice_page
-from grader.studying.textbook import Points, has_points, textbook_page
+from grader.studying.textbook import Points, points_in, textbook_page
 from grader.studying.topics import front_page
 from grader.web.models import StoredAssignment, StoredPaper
 from grader.web.pages import cookieless, page
@@ -90,4 +90,4 @@ def is_set_now(points: Points) -> bool:
     is_closed = Q(assignment__due__lt=timezone.now()) | Q(assignment__solutions=StoredAssignment.Solutions.NOW)
     has_values = (Q(fingerprints__contains=value) for value in {value for point in points for value in point})
     candidates = StoredPaper.objects.exclude(is_closed).filter(*has_values).values_list("fingerprints", flat=True)
-    return any(has_points(line, points) for lines in candidates.iterator() for line in lines.split("\n"))
+    return any(points in points_in(line) for lines in candidates.iterator() for line in lines.split("\n"))

@@ -1,6 +1,5 @@
 """A student's own paper, reached by its personal link or its short code."""
 
-import re
 from datetime import timedelta
 from zoneinfo import ZoneInfo
 
@@ -11,18 +10,17 @@ from django.utils import timezone
 
 from grader.studying.answering import live_reading
 from grader.studying.attempts import Rules
+from grader.studying.codes import UNKNOWN_CODE, typed_code
 from grader.studying.desk import Desk, Sent
 from grader.web import enrolment, saving, store, throttle
 from grader.web.models import StoredAssignment, StoredPaper
 from grader.web.pages import cookieless, notice
 from grader.web.practice import home, shown
 
-_LOOKALIKES = str.maketrans("OIL", "011")
-
 
 @cookieless
 def enter_code(request: HttpRequest) -> HttpResponse:
-    code = re.sub(r"[^0-9A-Z]", "", request.POST.get("code", "").upper()).translate(_LOOKALIKES)
+    code = typed_code(request.POST.get("code", ""))
     if not code:
         return redirect("home")
     try:
@@ -33,11 +31,7 @@ def enter_code(request: HttpRequest) -> HttpResponse:
         return home(
             request, f"Too many wrong codes have been tried from here. Scan your QR code, or wait {wait} minutes.", 429
         )
-    return (
-        redirect("paper", stored.token)
-        if stored
-        else home(request, "No paper has that code. Check it against your sheet.", 404)
-    )
+    return redirect("paper", stored.token) if stored else home(request, UNKNOWN_CODE, 404)
 
 
 def _rules(stored: StoredAssignment) -> Rules:

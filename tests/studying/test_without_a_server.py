@@ -20,7 +20,7 @@ from grader.storing.formats import assignment_from
 from grader.studying import attempts, desk, practice, textbook, topics
 
 pages = add_filters(Environment(loader=PackageLoader("grader.templates", ""), undefined=StrictUndefined, autoescape=True))
-pages.globals["url"] = lambda name: name
+pages.globals["url"] = lambda name, *more: name
 def html(page):
     return pages.get_template(f"web/{page.name}.html").render(page.values)
 
