@@ -15,6 +15,7 @@ from pathlib import Path
 from jinja2 import ModuleLoader, PackageLoader, meta
 
 from grader.offline import pages
+from grader.offline.compiling import compiled
 from grader.offline.marker import TEMPLATES
 from grader.offline.runtime import VERSION, Runtime
 from grader.problems.bank import built_in_folder
@@ -33,19 +34,24 @@ _BANK = ("*.toml", "blocks/*.toml", "kinds/*.toml")
 _PAGES = ("web/practice.html", "web/textbook.html", "web/paper.html")
 _SCRIPTS = ("start.js", "paper.js", "scorm.js", "worker.js", "python.js")
 _STANDARD_LIBRARY = "/lib/python3.14"
+_NEVER_IMPORTED = (
+    "_pydatetime", "_pydecimal", "_pyio", "_pyrepl", "ctypes", "dbm", "doctest", "email", "http", "imaplib", "mailbox",
+    "multiprocessing", "optparse", "pdb", "pickletools", "pydoc", "smtplib", "sqlite3", "unittest", "wsgiref", "xml",
+)  # fmt: skip
 _PACKAGE = Path(__file__).parent.parent
 
 
 def shared_files(runtime: Runtime) -> dict[str, bytes]:
     """No name ends in .mjs or .wasm, which an LMS may serve with a type that a browser refuses."""
-    own = files("grader.templates") / "offline"
+    own, sources = files("grader.templates") / "offline", packed(dict(_python_files(runtime)))
     return {
         **{name: site_file(name).encode() for name in ("site.css", "site.js")},
         **{name: (own / name).read_bytes() for name in _SCRIPTS},
         "runtime/pyodide.js": runtime["pyodide.mjs"],
         "runtime/pyodide.asm.js": runtime["pyodide.asm.mjs"],
         "runtime/pyodide.bin": gzip.compress(runtime["pyodide.asm.wasm"], 6, mtime=0),
-        "runtime/python.bin": packed(dict(_python_files(runtime))),
+        "runtime/python.bin": sources,
+        "runtime/compiled.bin": compiled(runtime, sources) or packed({}),
         "runtime/NOTICE.txt": (own / "NOTICE.txt").read_bytes().replace(b"VERSION", VERSION.encode()),
     }
 
@@ -59,7 +65,9 @@ def packed(contents: Mapping[str, bytes]) -> bytes:
 def _python_files(runtime: Runtime) -> Iterator[tuple[str, bytes]]:
     # From a zip, Python would compile each module twice, and could keep neither result.
     with zipfile.ZipFile(io.BytesIO(runtime["python_stdlib.zip"])) as library:
-        yield from ((f"{_STANDARD_LIBRARY}/{n}", library.read(n)) for n in library.namelist() if not n.endswith("/"))
+        for name in library.namelist():
+            if not name.endswith("/") and not name.startswith(_NEVER_IMPORTED):
+                yield f"{_STANDARD_LIBRARY}/{name}", library.read(name)
     for path in sorted(_imported({path for pattern in _MODULES for path in _PACKAGE.glob(pattern)})):
         yield f"/app/grader/{path.relative_to(_PACKAGE).as_posix()}", path.read_bytes()
     for name in _LIBRARIES:

@@ -59,7 +59,7 @@ class Draws:
 
 
 @cache
-def _templates() -> Environment:
+def templates() -> Environment:
     return pages.environment(PackageLoader("grader.templates", ""))
 
 
@@ -70,13 +70,13 @@ def task_json(task: Task) -> str:
 def page_file(page: Page, addresses: Mapping[str, str], **settings: object) -> bytes:
     """The site's own page, with `settings` for start.js."""
     values = {**page.values, "extended": page.name, "settings": settings}
-    return pages.html(_templates(), Page("page", values), addresses, "offline").encode()
+    return pages.html(templates(), Page("page", values), addresses, "offline").encode()
 
 
 def paper_json(task: OwnPaper, **more: str) -> str:
     """A paper that nobody has started, as paper.js takes it."""
     page = Sitting(task).desk(Standing()).page()
-    return json.dumps({"html": pages.html(_templates(), page, {}), "task": task_json(task), **more})
+    return json.dumps({"html": pages.html(templates(), page, {}), "task": task_json(task), **more})
 
 
 def waiting_page(title: str) -> Page:

@@ -22,7 +22,7 @@ from grader.problems.problem import Problem
 from grader.setting.spec import read_spec
 from grader.studying.attempts import is_finished
 from grader.tables.writing import csv_bytes
-from grader.web import enrolment, store
+from grader.web import enrolment, serverless, store
 from grader.web.actions import action
 from grader.web.forms import GradebookForm
 from grader.web.jobs import Outcome
@@ -115,6 +115,8 @@ def download(sent: Sent, assignment_id: int, name: str) -> Outcome:
         return sent.giving(File(f"{name}.csv", _table(sent, name, stored, _record(sent, stored))))
     if name == "gradescope":
         package = packages.autograder_package(_record(sent, stored).assignment)
+    elif name in serverless.NAMES:
+        return serverless.download(sent, name, stored)
     elif name in packages.SUFFIXES:
         heading = store.heading_of(stored)
         spec = read_spec({**heading.spec, "title": heading.title}, heading.bank)

@@ -1,6 +1,5 @@
-// Starts Python from bytes, whatever types a host gives to files. The archives are as bundle.py packs them.
+// Starts Python on the files of some archives, which are as bundle.py packs them.
 
-const EMPTY_ZIP = "data:application/zip;base64,UEsFBgAAAAAAAAAAAAAAAAAAAAAAAA==";
 const TAG = ".cpython-314.pyc";
 const given = new Set();  // the paths that came from an archive
 
@@ -16,32 +15,32 @@ function unpack(FS, archive) {
   }
 }
 
-// An archive of all that Python has compiled, or null if none of it is new.
-export function compiledFiles({ FS }) {
+// The times of compiled files that came with the export, and from the browser's cache. Any later one is new.
+export const EXPORTED = 0, KEPT = 1;
+
+// An archive, dated `time`, of the compiled files that did not come with the export; or null if none is new.
+export function compiledFiles({ FS }, time) {
+  const timeOf = (path) => FS.stat(path).mtime.getTime() / 1000;
   const paths = [...new Set([...given].map((path) => path.replace(/([^/]+)\.py$/, `__pycache__/$1${TAG}`)))]
-    .filter((path) => path.endsWith(TAG) && FS.analyzePath(path).exists);
-  if (paths.every((path) => FS.stat(path).mtime.getTime() === 0)) return null;
+    .filter((path) => path.endsWith(TAG) && FS.analyzePath(path).exists && timeOf(path) > EXPORTED);
+  if (paths.every((path) => timeOf(path) === KEPT)) return null;
   const contents = paths.map((path) => FS.readFile(path));
-  return new Blob([`${JSON.stringify(Object.fromEntries(paths.map((path, at) => [path, [contents[at].length, 0]])))}\n`, ...contents]);
+  return new Blob([`${JSON.stringify(Object.fromEntries(paths.map((path, at) => [path, [contents[at].length, time]])))}\n`, ...contents]);
 }
 
-// `wasm` and each of `archives` may be promises. An archive that comes to nothing is passed over.
-export async function startPython(loadPyodide, createPyodideModule, wasm, archives) {
-  const compiling = Promise.resolve(wasm).then((bytes) => new Response(bytes, { headers: { "Content-Type": "application/wasm" } }));
-  // Pyodide fetches this one file by name, and would refuse it under any other type.
-  const usualFetch = fetch;
-  globalThis.fetch = (address, ...more) => String(address).endsWith("pyodide.asm.wasm") ? compiling : usualFetch(address, ...more);
-  const [, ...loaded] = await Promise.all([compiling, ...archives]);
+// Each archive may be a promise, and is passed over if it comes to nothing. A later one's files replace an earlier's.
+export async function startPython(loadPyodide, options, archives) {
+  const loaded = (await Promise.all(archives)).filter(Boolean);
   const pyodide = await loadPyodide({
-    createPyodideModule,
-    indexURL: "runtime/",
-    stdLibURL: EMPTY_ZIP,
+    ...options,
     lockFileContents: { info: { python: "3.14", abi_version: "2026_0" }, packages: {} },
-    env: { PYTHONPATH: "/lib/python3.14:/app", PYTHONDONTWRITEBYTECODE: "" },
-    fsInit: (FS) => loaded.filter(Boolean).forEach((archive) => unpack(FS, archive)),
+    env: { PYTHONPATH: "/lib/python3.14:/app" },
+    fsInit(FS) {
+      for (const archive of loaded) unpack(FS, archive);
+      FS.writeFile("/app/sitecustomize.py", "import gc, sys; gc.disable(); sys.dont_write_bytecode = False");
+    },
   });
-  pyodide.runPython("import gc, sys; gc.disable(); sys.dont_write_bytecode = False");
   const marker = pyodide.pyimport("grader.offline.marker");
-  pyodide.runPython("gc.freeze(); gc.enable()");
+  pyodide.runPython("import gc; gc.freeze(); gc.enable()");
   return { pyodide, marker };
 }

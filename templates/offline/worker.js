@@ -1,7 +1,9 @@
 // The marker's own thread, so that a student can type while it loads. start.js sends it requests.
 import { loadPyodide } from "./runtime/pyodide.js";
 import createPyodideModule from "./runtime/pyodide.asm.js";
-import { compiledFiles, startPython } from "./python.js";
+import { KEPT, compiledFiles, startPython } from "./python.js";
+
+const EMPTY_ZIP = "data:application/zip;base64,UEsFBgAAAAAAAAAAAAAAAAAAAAAAAA==";
 
 async function download(name) {
   const response = await fetch(name, { cache: "no-cache" });
@@ -10,15 +12,24 @@ async function download(name) {
 }
 
 // Compiling is most of Python's start, so what it compiles is kept for the next page. A browser may refuse that.
-const KEPT = new URL("compiled", location.href), shelf = async () => caches.open("grader");
-const kept = shelf().then((cache) => cache.match(KEPT)).then((response) => response?.arrayBuffer()).catch(() => null);
+const PLACE = new URL("compiled", location.href), shelf = async () => caches.open("grader");
+const kept = shelf().then((cache) => cache.match(PLACE)).then((response) => response?.arrayBuffer()).catch(() => null);
 
 async function keep(pyodide) {
-  const compiled = compiledFiles(pyodide);
-  if (compiled) await (await shelf()).put(KEPT, new Response(compiled));
+  const compiled = compiledFiles(pyodide, KEPT);
+  if (compiled) await (await shelf()).put(PLACE, new Response(compiled));
 }
 
-const started = startPython(loadPyodide, createPyodideModule, download("runtime/pyodide.bin"), [download("runtime/python.bin"), kept]);
+async function start() {
+  const wasm = download("runtime/pyodide.bin");
+  // Pyodide fetches this one file by its name, and would refuse it under any other type.
+  const usualFetch = fetch, typed = async () => new Response(await wasm, { headers: { "Content-Type": "application/wasm" } });
+  globalThis.fetch = (address, ...more) => String(address).endsWith("pyodide.asm.wasm") ? typed() : usualFetch(address, ...more);
+  const archives = [kept, download("runtime/python.bin"), download("runtime/compiled.bin"), wasm.then(() => null)];
+  return startPython(loadPyodide, { createPyodideModule, indexURL: "runtime/", stdLibURL: EMPTY_ZIP }, archives);
+}
+
+const started = start();
 started.catch((error) => postMessage({ error: String(error), isFatal: true }));
 
 onmessage = async ({ data: { id, task, request } }) => {
