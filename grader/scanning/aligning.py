@@ -33,7 +33,8 @@ class Bend(NamedTuple):
 
     def on(self, across: NDArray[Any], down: NDArray[Any]) -> NDArray[Any]:
         """At every crossing of these columns and rows."""
-        return np.asarray((_bell(down, self.centres[:, 1]) * self.weights) @ _bell(across, self.centres[:, 0]).T)
+        rows, columns = _bell(down, self.centres[:, 1]) * self.weights, _bell(across, self.centres[:, 0])
+        return np.asarray(np.einsum("dc,ac->da", rows, columns))  # `@` would start threads that only get in the way
 
 
 class Overlay(NamedTuple):
