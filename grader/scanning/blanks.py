@@ -19,7 +19,10 @@ if TYPE_CHECKING:
     from grader.scanning.cuttings import Picture
 
 _PAPERS_KEPT = 200  # about 50 kB each
-MISMATCH = "The print is not as this paper is printed now. If its template has changed, put the old one back."
+MISMATCH = (
+    "The print does not match this paper. The page may be folded, blurred or partly hidden, "
+    "or its template may have changed since it was printed."
+)
 
 
 class Blank(NamedTuple):

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from grader.scanning.cuttings import Picture
 
 # Darkness
-_FAINTEST_PRINT, _FAINTEST_WRITING, _FIRM_PRINT = 12, 40, 80
+_FAINTEST_WRITING, _FIRM_PRINT = 40, 80
+_FAINTEST_PRINT = 36  # where print comes out paler, pencil could be missed
 # Points
 _MARGIN = 10  # of a cutting
 _OVERSHOOT = 6  # how far an answer may run over its frame, and be read as it is
@@ -69,16 +70,18 @@ def _within(picture: "Picture", box: Box, scale: int = COARSE) -> "Picture":
 def _check_print(seen: "Picture", printed: "Picture", blank: Blank) -> None:
     """Only the problems are compared, since a name or a link above them may have changed."""
     firm = grey(printed > _FIRM_PRINT)
-    found = grey(firm & (spread(seen, 1) > np.maximum(printed // 5, _FAINTEST_PRINT)))
+    found = grey(firm & (spread(seen, 1) > _FAINTEST_PRINT))
 
     def is_seen(*boxes: Box) -> bool:
         there, due = (sum(np.count_nonzero(_within(one, box)) for box in boxes) for one in (found, firm))
         return bool(there >= _LEAST_PRINT * due)
 
     if not is_seen(*set(blank.areas.values())):
-        raise Unusable(f"{MISMATCH} Or the page may be folded, blurred or partly hidden.")
+        raise Unusable(MISMATCH)
     if hidden := [label for label, box in blank.boxes.items() if not is_seen(_grown(box, 2))]:
-        raise Unusable(f"The box for {', '.join(hidden)} cannot all be seen. Scan the page again, flat and uncovered.")
+        raise Unusable(
+            f"The box for {', '.join(hidden)} cannot all be seen. Scan the page again, sharp, flat and uncovered."
+        )
 
 
 def _without_specks(marked: object, speck: float) -> "Picture":
@@ -90,8 +93,8 @@ def _without_specks(marked: object, speck: float) -> "Picture":
 
 def _writing(seen: "Picture", printed: "Picture") -> "Picture":
     """1 where there is handwriting clear of the print."""
-    near = spread(printed, 1.5 * COARSE)
-    marked = (cv2.subtract(seen, near) > _FAINTEST_WRITING) & (near < _FIRM_PRINT)
+    darkest = cv2.convertScaleAbs(spread(printed, 1.5 * COARSE), alpha=6)  # a copier can turn pale print black
+    marked = cv2.subtract(seen, darkest) > _FAINTEST_WRITING
     edge = _PAGE_EDGE * COARSE
     return _without_specks(np.pad(marked[edge:-edge, edge:-edge], edge), _SPECK)
 

@@ -27,8 +27,8 @@ class Located(NamedTuple):
     perspective: NDArray[Any]  # from points on the page to pixels of the picture
 
 
-def locate(picture: "Picture", marks: Mapping[str, Box]) -> Located | None:
-    """None if it shows no sign of being a worksheet. `marks` says where they are printed."""
+def locate(picture: "Picture", marks: Mapping[str, Box]) -> Located:
+    """`marks` says where the code and the corner marks are printed."""
     for side in _SEARCH_SIDES:
         seen = _corner_marks(picture, side)
         if len(seen) >= 3:
@@ -40,7 +40,7 @@ def locate(picture: "Picture", marks: Mapping[str, Box]) -> Located | None:
         raise Unusable("It shows more than one page. Scan or photograph each page by itself.")
     if not codes:
         if len(seen) < 2:
-            return None
+            raise Unusable("No page code was found. It may be the back of a sheet, or other paper.")
         raise Unusable("The code at the top of the page cannot be read. It may be covered, or the picture blurred.")
     if len(seen) < 2:
         raise Unusable("The corner marks cannot be seen. The picture must be sharp, and show the whole page.")

@@ -51,12 +51,11 @@ def _read(side: Side, blanks: Blanks) -> FoundPage | LostPage | None:
     picture = None
     try:
         picture = side.picture()
-        if not (located := locate(picture, blanks.marks)):
-            if is_bare(picture):
-                return None
-            raise Unusable("No page code was found. It may be the back of a sheet, or other paper.")
+        located = locate(picture, blanks.marks)
         blank = blanks.page(located.code)
         cuttings = cuttings_of(Overlay(picture, located.perspective), blank)
         return FoundPage(side.source, blank.paper, blank.number, blank.labels, cuttings)
     except Unusable as cause:
-        return LostPage(side.source, str(cause), None if picture is None else shrunk(picture, _THUMBNAIL_SIDE))
+        if picture is None:
+            return LostPage(side.source, str(cause))
+        return None if is_bare(picture) else LostPage(side.source, str(cause), shrunk(picture, _THUMBNAIL_SIDE))
