@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from grader.classroom.students import Student
+from grader.errors import unknown
 from grader.marking.marker import Mark, mark_problem
 from grader.marking.policy import Policy
 from grader.problems.bank import Bank
@@ -11,6 +12,7 @@ from grader.problems.problem import Part, Problem
 from grader.problems.sealing import sealed, unsealed
 
 LAYOUTS = ("roomy", "compact")
+SHORT, FULL = FEEDBACK_LENGTHS = ("short", "full")  # with working where marks were lost, or for every problem
 _TELLING = ("options", "notes")  # sections of wording that show which option is right, and that checking never uses
 
 
@@ -18,6 +20,7 @@ class Paper(NamedTuple):
     key: str  # the student's id when it was issued. It names the paper for good, whatever the id becomes
     student: Student
     problems: tuple[Problem, ...]
+    version: str = ""  # its letter, where several students have the same problems
 
     @property
     def parts(self) -> list[Part]:
@@ -33,6 +36,12 @@ def tidy_score(score: float) -> float:
     return int(score) if score == int(score) else round(score, 6)
 
 
+def feedback_length(typed: str) -> str:
+    if (length := typed.strip().lower()) not in FEEDBACK_LENGTHS:
+        raise unknown("feedback", typed, FEEDBACK_LENGTHS)
+    return length
+
+
 class Assignment(NamedTuple):
     title: str
     instructions: str
@@ -43,6 +52,8 @@ class Assignment(NamedTuple):
     spec: Mapping[str, Any] = {}  # with the seed, all that is needed to set a late student's paper
     seed: str = ""
     papers: tuple[Paper, ...] = ()
+    feedback: str = SHORT
+    versions: int = 0  # none gives each student their own numbers
 
     @property
     def layout(self) -> str:
@@ -70,7 +81,7 @@ class Assignment(NamedTuple):
             for n, table in self.bank.own.items()
             if n.startswith(("wording", "vocabulary", "kinds/")) and "kind" not in table
         }  # a named kind has model answers
-        own = Paper(paper.student.id, Student(paper.student.id, paper.student.name), problems)
+        own = Paper(paper.student.id, Student(paper.student.id, paper.student.name), problems, paper.version)
         return self._replace(bank=Bank(words), spec={}, seed="", papers=(own,))
 
     def opened(self) -> "Assignment":

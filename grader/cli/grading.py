@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from grader.cli import reports
+from grader.cli.scanning import check_in_browser
 from grader.cli.terminal import (
     ColumnOption,
     EncodingOption,
@@ -46,12 +47,16 @@ def grade(
     solutions: Annotated[
         bool | None, typer.Option(help="Show worked solutions on feedback, or hold them back.")
     ] = None,
+    feedback: Annotated[
+        str | None, typer.Option(help="short: working only where marks were lost. full: every solution. Remembered.")
+    ] = None,
     formats: Annotated[str | None, typer.Option("--format", help="html, pdf or both. Default: as the papers.")] = None,
     column: ColumnOption = None,
     encoding: EncodingOption = "",
 ) -> None:
     """Mark answers, and write feedback sheets and the class report."""
-    from grader.grading.events import Solutions
+    from grader.classroom.assignment import feedback_length
+    from grader.grading.events import FeedbackLength, Solutions
     from grader.grading.summaries import marks_json
     from grader.storing.folder import Folder
     from grader.tables.reading import Upload
@@ -61,6 +66,8 @@ def grade(
     def act(record: "Record") -> "Record":
         if solutions is not None and solutions != record.shows_solutions:
             record = record.after(Solutions(solutions))
+        if feedback is not None and (length := feedback_length(feedback)) != record.feedback_length:
+            record = record.after(FeedbackLength(length))
         return record.reading(uploads)
 
     if dry_run:
@@ -84,10 +91,18 @@ def grade(
         reports.marked_files(record.marks, folder)
 
 
-def review(folder: FolderArgument, as_json: JsonOption = False) -> None:
-    """List the rows and answers that need your decision."""
+def review(
+    folder: FolderArgument,
+    as_json: JsonOption = False,
+    in_browser: Annotated[bool, typer.Option("--open", help="Check the scanned boxes in your browser.")] = False,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="For --open. 0 picks any free port.")] = 0,
+) -> None:
+    """List the rows, answers and scanned boxes that need your decision."""
     from grader.storing.folder import Folder
 
+    if in_browser:
+        check_in_browser(folder, port)
+        return
     items = Folder(folder).record(progress).marks.review
     if as_json:
         print_json([item._asdict() for item in items])
@@ -135,11 +150,11 @@ def override(
 
 def scores(
     folder: FolderArgument,
-    table: Annotated[Path, typer.Argument(help="With columns such as id, '1c score' and '1c comment'.")],
+    table: Annotated[Path, typer.Argument(help="With columns such as id, 1a, '1c score' and '1c comment'.")],
     column: ColumnOption = None,
     encoding: EncodingOption = "",
 ) -> None:
-    """Read your own scores and comments from a table, such as to-mark.csv."""
+    """Read your own scores and comments from a table, such as scores.csv or to-mark.csv."""
     from grader.grading.scoring import reading_scores
     from grader.tables.reading import Upload
 

@@ -1,7 +1,7 @@
 """The record of a class's assignment: its papers and its history, and all that follows from them."""
 
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,9 +13,11 @@ from grader.grading.events import (
     Action,
     AnswerFile,
     Event,
+    FeedbackLength,
     History,
     ListChange,
     MarkChange,
+    Scan,
     Solutions,
     Undo,
     Upgrade,
@@ -24,7 +26,8 @@ from grader.grading.events import (
     to_undo,
     union,
 )
-from grader.grading.inbox import ANSWER, Inbox, ReviewItem, code_of
+from grader.grading.inbox import ANSWER, SCANNED, Inbox, ReviewItem, code_of
+from grader.grading.scans import HANDWRITTEN
 from grader.grading.standing import Standing, StudentMarks, mark_change, mark_paper, mark_standing
 from grader.importing.submissions import read_submissions
 from grader.marking.feedback import explain
@@ -56,9 +59,13 @@ def answers_to_review(
     paper, lapsed = student.paper, {ruling.label: ruling for ruling in standing.rulings if ruling.sets_the_mark}
     for label, answer in standing.answers.items():
         mark, ruling = student.marks[label], student.rulings.get(label)
-        if mark.is_awaiting or (ruling and (ruling.sets_the_mark or ruling.stands)):
+        if (mark.is_awaiting and not answer.is_scanned) or (ruling and ruling.settles):
             continue
-        if mark.status is UNREADABLE:
+        likely = mark.likely
+        if mark.is_awaiting:
+            cause, likely = SCANNED[answer.is_missing], "" if answer.text == HANDWRITTEN else answer.text
+            message = f"Scanned: {answer.doubt or 'to confirm'}."
+        elif mark.status is UNREADABLE:
             cause, message = "unreadable", plain(explain(mark, assignment.bank.wording))
         elif old := lapsed.get(label):
             gave = mark_paper(paper, standing.typed | {label: old.typed}, assignment, (old,)).marks[label].score
@@ -70,7 +77,7 @@ def answers_to_review(
             continue
         if (code := code_of(paper.key, label, answer.text)) not in settled:
             place = answer.source, answer.row, paper.student.id, label
-            yield ReviewItem(code, ANSWER, cause, message, *place, answer.text, mark.likely)
+            yield ReviewItem(code, ANSWER, cause, message, *place, answer.text, likely, picture=answer.picture)
 
 
 class Record:
@@ -92,7 +99,7 @@ class Record:
     def papers(self) -> dict[str, Paper]:
         """Those of the students who are in the class now, with their details as they are now, by key."""
         present = self.class_list.present
-        return {p.key: Paper(p.key, present[p.key], p.problems) for p in self.issued.papers if p.key in present}
+        return {p.key: p._replace(student=present[p.key]) for p in self.issued.papers if p.key in present}
 
     @cached_property
     def assignment(self) -> Assignment:
@@ -102,6 +109,11 @@ class Record:
     def shows_solutions(self) -> bool:
         chosen = [action.shown for action in standing_actions(self.history) if isinstance(action, Solutions)]
         return chosen[-1] if chosen else self.issued.solutions
+
+    @property
+    def feedback_length(self) -> str:
+        chosen = [action.length for action in standing_actions(self.history) if isinstance(action, FeedbackLength)]
+        return chosen[-1] if chosen else self.issued.feedback
 
     def student(self, key: str) -> StudentMarks:
         paper, standing, known = self.papers[key], self.inbox.standing(key), self._marked.get(key)
@@ -157,6 +169,21 @@ class Record:
             if file.rows and read[-1:] != [file]:
                 record = record.after(file)
         return record
+
+    def scanning(self, scan: Scan) -> "Record":
+        """Pages that have all been read before add no event."""
+        is_new = any(page[0] not in self.inbox.scanned for page in (*scan.pages, *scan.unread))
+        return self.after(scan) if is_new else self
+
+    def handwriting(self, load: Callable[[str], bytes | None]) -> Callable[[str, str], bytes | None]:
+        """For feedback: the picture of a paper's answer, by key and label. `load` gives a picture by its name."""
+        return lambda key, label: self.inbox.standing(key).handwriting(label, load)
+
+    def picture_names(self) -> set[str]:
+        """Those of undone scans too, since an undo can be taken back."""
+        scans = [event.action for event in self.history if isinstance(event.action, Scan)]
+        boxes = (box.picture for scan in scans for page in scan.pages for box in page.boxes)
+        return {*boxes, *(page.picture for scan in scans for page in scan.unread)} - {""}
 
     def undoing(self, event_id: str | None = None) -> "Record":
         return self.after(Undo(to_undo(self.history, event_id).id))

@@ -26,6 +26,7 @@ def key_json(assignment: Assignment, boxes: Mapping[str, Mapping[str, Sequence[f
             "name": paper.student.name,
             "problems": [_problem_json(problem, boxes.get(paper.key, {})) for problem in paper.problems],
         }
+        | ({"version": paper.version} if paper.version else {})
         for paper in assignment.papers
     ]
     return {"title": assignment.title, "papers": papers}

@@ -8,7 +8,7 @@ from grader.grading.events import Ruling
 from grader.grading.journal import Journal
 from grader.grading.record import Record
 from grader.tables.reading import Upload
-from grader.web import enrolment, store
+from grader.web import enrolment, saving, store
 from grader.web.jobs import Question
 from grader.web.models import StoredAssignment, StoredPaper
 from grader.web.teacher import Sent
@@ -35,13 +35,13 @@ def change(
         return record
 
     enrolment.follow(own, sent.progress)
-    return store.change(own, agreed, sent.progress)[1], changed
+    return saving.change(own, agreed, sent.progress)[1], changed
 
 
 def append_ruling(sent: Sent, stored: StoredPaper, heading: Assignment, ruling: Ruling) -> list[str]:
     """A ruling on a locked paper, for a short action. Returns a line if the mark changed."""
     paper = store.paper_of(stored)
-    event = store.append(stored, heading, paper, ruling)
+    event = saving.append(stored, heading, paper, ruling)
     lines = list(map(Journal((), ClassList({paper.key: paper.student})).change_line, event.changes))
     if any(part.label != ruling.label for one in event.changes for part in one.parts):
         sent.ask(Question("This would lower the mark for another part", lines, "Save it"))

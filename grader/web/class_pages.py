@@ -18,7 +18,7 @@ from grader.grading.record import Record
 from grader.importing.roster import read_roster
 from grader.storing.formats import read_stored
 from grader.tables.reading import ColumnsNeeded
-from grader.web import enrolment, forms, store
+from grader.web import enrolment, forms, saving
 from grader.web.accounts import named_colleague
 from grader.web.actions import action, hand_on
 from grader.web.answer_pages import history_page
@@ -149,7 +149,7 @@ def history(request: HttpRequest, class_id: int) -> HttpResponse:
 @action("class-history")
 def undo(sent: Sent, class_id: int) -> str:
     own = own_class(sent, class_id)
-    store.lock(own.pk)
+    saving.lock(own.pk)
     events = enrolment.history_of(own)
     entry = Journal(events, ClassList.now({}, events)).entry(to_undo(events, sent.text("which")))
     sent.ask(Question("Undo this change to the class list?", [entry.summary, *entry.details], "Undo it"))

@@ -24,7 +24,7 @@ from grader.progress import Progress, quietly
 from grader.setting.issuing import fingerprints, issue, new_assignment
 from grader.setting.spec import read_spec
 from grader.storing.formats import paper_from
-from grader.web import jobs, store
+from grader.web import jobs, saving, store
 from grader.web.models import StoredAssignment, StoredClass
 
 MAX_CLASS_SIZE = 2000
@@ -43,7 +43,7 @@ def class_list(school_class: StoredClass) -> ClassList:
 @transaction.atomic
 def change(school_class: StoredClass, decide: Callable[[ClassList], ListChange | Undo]) -> ListChange | Undo:
     """Apply what `decide` makes of the list. Each assignment follows soon."""
-    store.lock(school_class.pk)
+    saving.lock(school_class.pk)
     action = decide(class_list(school_class))
     _record(school_class, action)
     return action
@@ -53,7 +53,7 @@ def _record(school_class: StoredClass, action: ListChange | Undo) -> None:
     history = history_of(school_class)
     if action != ListChange(()):
         history = (*history, new_event(action, history[-1].time if history else ""))
-        store.add_events(school_class.pk, None, history[-1:])
+        saving.add_events(school_class.pk, None, history[-1:])
         for stored in school_class.assignments.order_by("-pk"):
             _follow_soon(stored)
     listed = ClassList.now({}, history)
@@ -88,13 +88,13 @@ def _follow_soon(stored: StoredAssignment) -> None:
 
 def follow(stored: StoredAssignment, progress: Progress = quietly) -> None:
     """Catch up with the class's list: draw the missing papers, and repeat its corrections and removals."""
-    while store.persistently(lambda: _follow_a_step(stored, progress)):
+    while saving.persistently(lambda: _follow_a_step(stored, progress)):
         continue
 
 
 def _follow_a_step(stored: StoredAssignment, progress: Progress) -> bool:
     """Whether there was anything to do."""
-    seen, events = store.event_numbers(stored), stored.school_class.events.filter(assignment=None)
+    seen, events = saving.event_numbers(stored), stored.school_class.events.filter(assignment=None)
     stored.refresh_from_db(fields=("followed",))
     latest = events.order_by("-pk").values_list("pk", flat=True).first() or 0
     if stored.followed is None or stored.followed >= latest:
@@ -123,7 +123,7 @@ def _follow_a_step(stored: StoredAssignment, progress: Progress) -> bool:
         _add_newcomers(stored, seen, changes, new_members, progress)
     else:
         with suppress(_Outrun):
-            store.change(stored, changed, progress, new_members, caught_up)
+            saving.change(stored, changed, progress, new_members, caught_up)
     return True
 
 
@@ -144,9 +144,13 @@ def _add_newcomers(
     for start in batches if len(batches) == 1 else progress(batches, "Setting papers"):
         batch = changes[start : start + _BATCH]
         newcomers = {one.key: one.after for one in batch if one.after}
-        issued = issue(heading, newcomers, progress if len(batches) == 1 else quietly, avoiding=taken)
-        store.add_newcomers(stored, seen, ListChange(tuple(batch)), issued, members)
-        seen, taken = store.event_numbers(stored), taken + fingerprints(issued)
+        last_round = tuple(map(store.paper_of, stored.papers.order_by("-pk")[: heading.versions]))[::-1]
+        issued = issue(
+            heading._replace(papers=last_round), newcomers, progress if len(batches) == 1 else quietly, avoiding=taken
+        )
+        issued = issued._replace(papers=issued.papers[len(last_round) :])
+        saving.add_newcomers(stored, seen, ListChange(tuple(batch)), issued, members)
+        seen, taken = saving.event_numbers(stored), taken + fingerprints(issued)
 
 
 def _set_members(stored: StoredAssignment, members: dict[str, str]) -> None:
@@ -195,7 +199,7 @@ def retry(stored: StoredAssignment, progress: Progress = quietly) -> tuple[Store
     """The assignment's retry papers, and how many are new. Made again, it adds those now needed and replaces none."""
     papers, school_class = retries(store.record_of(stored, progress), None, progress), stored.school_class
     with transaction.atomic():
-        store.lock(school_class.pk)
+        saving.lock(school_class.pk)
         rules = {name: getattr(stored, name) for name in ("attempts", "time_zone", "has_time_zone")}
         made = [one for one in school_class.assignments.all() if store.heading_of(one).seed == papers.seed]
         again = made[0] if made else store.create(school_class, papers, is_retry=True, **rules)
@@ -205,7 +209,7 @@ def retry(stored: StoredAssignment, progress: Progress = quietly) -> tuple[Store
         late = (paper for paper in papers.papers if paper.key not in held)
         return record.following(record.history, record.issued._replace(papers=(*record.issued.papers, *late)))
 
-    before, after = store.change(again, with_late, progress, papers_list(stored)[1])
+    before, after = saving.change(again, with_late, progress, papers_list(stored)[1])
     return again, len(after.issued.papers) - len(before.issued.papers)
 
 
@@ -224,7 +228,7 @@ class Published(NamedTuple):
 def publish(school_class: StoredClass, record: Record, progress: Progress = quietly) -> Published:
     """Put a folder's papers and history on the site, or what is new in them."""
     with transaction.atomic():
-        store.lock(school_class.pk)
+        saving.lock(school_class.pk)
         copies = copies_of(record.issued, school_class.assignments.all())
         stored = copies[0] if copies else store.create(school_class, record.issued, followed=None)
     follow(stored, progress)
@@ -235,7 +239,7 @@ def publish(school_class: StoredClass, record: Record, progress: Progress = quie
         StoredAssignment.objects.filter(pk=stored.pk, followed=None).update(followed=0)
 
     try:
-        before, after = store.change(stored, lambda own: joined(own, record), progress, also=adopt)
+        before, after = saving.change(stored, lambda own: joined(own, record), progress, also=adopt)
     finally:
         StoredAssignment.objects.filter(pk=stored.pk, followed=None).delete()
     follow(stored, progress)
@@ -248,7 +252,7 @@ def upgrade() -> None:
         with transaction.atomic():
             old = {stored: dict(stored.papers.values_list("key", "score")) for stored in school_class.assignments.all()}
             for stored in old:
-                _adopt(stored, store.change(stored, lambda record: record)[1].class_list)
+                _adopt(stored, saving.change(stored, lambda record: record)[1].class_list)
                 for paper in stored.papers.only("assignment", "content"):
                     paper.fingerprints = store.fingerprint_lines(paper_from(json.loads(paper.content)))
                     paper.save(update_fields=["fingerprints"])
@@ -256,4 +260,4 @@ def upgrade() -> None:
                 stored.save(update_fields=["rules"])
             for stored, scores in old.items():
                 follow(stored)
-                store.change(stored, lambda record: record.upgraded(scores))  # noqa: B023
+                saving.change(stored, lambda record: record.upgraded(scores))  # noqa: B023

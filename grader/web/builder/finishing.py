@@ -9,7 +9,7 @@ from grader import api
 from grader.errors import InputError, located
 from grader.problems.settings import parse_toml
 from grader.setting.spec import DEFAULT_TITLE, read_spec
-from grader.web import enrolment, store
+from grader.web import enrolment, saving
 from grader.web.actions import action
 from grader.web.builder.draft import read_text
 from grader.web.builder.models import SavedSpec, StoredDraft
@@ -37,7 +37,7 @@ def issue(sent: Sent, class_id: int) -> Outcome:
     assignment = api.make(read_spec(source, BANK), ["sample"], seed=seed or digest(sent.job.token))._replace(papers=())
     zone = zone if zone in available_timezones() else "UTC"
     with transaction.atomic():
-        store.lock(own.pk)
+        saving.lock(own.pk)
         issued = enrolment.copies_of(assignment, own.assignments.all())
         if seed and not issued and not StoredDraft.objects.filter(school_class=own, seed=seed).delete()[0]:
             raise InputError("that page was out of date, so nothing was issued. Check the sheet, and try again.")

@@ -10,7 +10,7 @@ from grader.classroom.students import Student
 from grader.errors import InputError
 from grader.grading.class_list import ClassList
 from grader.grading.events import ListChange, StudentChange
-from grader.web import enrolment, store
+from grader.web import enrolment, saving
 from grader.web.lti import courses
 from grader.web.lti.claims import Visit
 from grader.web.lti.models import Learner, LinkedTeacher, Passback, Placement, Platform
@@ -59,7 +59,7 @@ def _admitted(platform: Platform, visit: Visit, assignment: StoredAssignment) ->
     own = {"platform": platform, "subject": visit.subject}
     if len(found) == 1:
         with transaction.atomic():
-            store.lock(school_class.pk)
+            saving.lock(school_class.pk)
             rivals = school_class.learners.filter(platform=platform, member=found[0])
             holders = Passback.objects.filter(paper__assignment=assignment, paper__member=found[0])
             if not (rivals.exclude(**own).exists() or holders.exclude(**own).exists()):
@@ -108,7 +108,7 @@ def _send_scores_to(paper: StoredPaper, placement: Placement, visit: Visit) -> N
     defaults = {"course": course, "lookup_scope": column.pop("lookup_scope")}
     passback, is_new = Passback.objects.update_or_create(defaults, None, paper=paper, **own, **column)
     if is_new:
-        store.queue_scores(Passback.objects.filter(pk=passback.pk))
+        saving.queue_scores(Passback.objects.filter(pk=passback.pk))
 
 
 def has_marks(school_class: StoredClass, member: str) -> bool:
@@ -128,7 +128,7 @@ def _move(learner: Learner, member: str, replaced: str = "") -> None:
                 opened.filter(paper__assignment=assignment).update(paper=paper)
             else:  # not everyone has a retry paper
                 opened.filter(paper__assignment=assignment).delete()
-        store.queue_scores(opened)
+        saving.queue_scores(opened)
         Learner.objects.filter(pk=learner.pk).update(member=member, replaced=replaced)
 
 
