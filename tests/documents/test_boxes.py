@@ -53,7 +53,8 @@ def test_the_key_says_where_each_box_is_drawn(tmp_path, spec, layout):
                 continue
             assert height >= 4 * 34
             assert box[8:-8, 8:-8].min() == 255
-            assert max(edge.min() for edge in (box[:2, 20], box[-2:, 20], box[20, :2], box[20, -2:])) < 200
+            framed = page[top - 2 : top + height + 2, left - 2 : left + width + 2]
+            assert max(edge.min() for edge in (framed[:4, 20], framed[-4:, 20], framed[20, :4], framed[20, -4:])) < 200
 
 
 def test_the_key_has_no_boxes_without_pdfs(tmp_path):

@@ -167,7 +167,7 @@ def test_what_is_hidden_is_not_taken_for_blank(assignment, sheet, dice, tmp_path
         "code at the top": covered(page.copy(), 298, 40, 20),
         "more than one page": np.hstack([page, Printout(assignment, assignment.papers[0]).pages[0]]),
         "corner marks": page[:, 300:-300],
-        "sharp": cv2.GaussianBlur(page, (0, 0), 5),
+        "sharp": photographed(page, dice, blur=3),
         "No page code": np.full_like(page, 20),
     }
     for words, picture in pictures.items():
