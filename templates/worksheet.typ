@@ -15,7 +15,7 @@
     align(center, answer(described(part.board.picture, 110mm)))
   } else if part.is_written {
     prompt
-    let ruled = block(width: 100%, height: 8mm, stroke: (bottom: 0.4pt + soft))
+    let ruled = block(width: 100%, height: 8mm, stroke: (bottom: 0.7pt + soft))
     answer(above: 0pt, width: 100%, stack(..(ruled,) * if is-compact { 3 } else { 4 }, 2mm))
   } else {
     prompt

@@ -161,13 +161,17 @@ def test_an_own_template_without_boxes_prints_but_cannot_be_scanned(assignment, 
 
 def test_what_is_hidden_is_not_taken_for_blank(assignment, sheet, dice, tmp_path):
     _, left, top, *_ = sheet.boxes["1b"]
-    page = sheet.pages[0]
+    page, glaring = sheet.pages[0], sheet.pages[0].copy()
+    for label in ("1a", "1b", "1c"):
+        x, y, width, height = (round(length * SCALE) for length in sheet.boxes[label][1:])
+        box = glaring[y - 4 : y + height + 4, x - 4 : x + width + 4]
+        box[:] = np.maximum(box, 220)
     pictures = {
         "box for 1b": covered(page.copy(), left + 65, top + 17, 32),
         "code at the top": covered(page.copy(), 298, 40, 20),
         "more than one page": np.hstack([page, Printout(assignment, assignment.papers[0]).pages[0]]),
         "corner marks": page[:, 300:-300],
-        "sharp": photographed(page, dice, blur=3),
+        "box for 1a, 1b, 1c cannot": glaring,
         "No page code": np.full_like(page, 20),
     }
     for words, picture in pictures.items():
