@@ -85,7 +85,8 @@ def main() -> None:
     for sort, tally in sorted(tallies.items()):
         print(
             f"{sort:14} {tally['boxes']:4} boxes: {tally['read'] / tally['boxes']:6.1%} read, "
-            f"{tally['settled'] / tally['boxes']:6.1%} settled, {tally['fooled']} of {tally['misses']} near misses credited, "
+            f"{tally['settled'] / tally['boxes']:6.1%} settled, "
+            f"{tally['fooled']} of {tally['misses']} near misses credited, "
             f"{1000 * tally['seconds'] / tally['boxes']:.0f} ms each"
         )
 

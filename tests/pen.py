@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
 from grader.scanning.cuttings import PIXELS_A_POINT, Cutting
+from grader.scanning.letterforms import strokes_of
 
 Strokes = list[np.ndarray]  # each is rows of x and y. A digit runs from y = 0 down to 100
 MARGIN = 4 * PIXELS_A_POINT
@@ -40,28 +41,21 @@ FONT = {  # "|" lifts the pen, and ";" is a corner
     "c": "42,8 23,0 2,18 3,45 23,60 44,52",
     "k": "0,0 0,100|40,42 2,72; 44,100",
     "g": "44,8 22,0 2,16 5,42 26,46 45,22; 45,0; 44,78 26,102 2,90",
+    "[": "22,0 0,0; 0,124; 22,124",
+    "]": "0,0 22,0; 22,124; 0,124",
+    "?": "2,20 14,2 38,2 48,22 26,50 24,72|24,99 25,100",
+    "b": "0,0 0,100; 3,62 24,44 44,62 38,94 18,100 0,92",
+    "a": "44,8 22,0 2,20 4,54 26,58 44,30; 45,0; 45,50 54,60",
     "A": "0,100 35,0; 70,100|13,64 58,63",
     "B": "0,0 0,100|0,0 36,3 47,24 34,43 5,48; 42,54 55,76 40,97 0,100",
     "C": "64,14 40,0 10,18 0,55 14,90 42,100 66,86",
     "D": "0,0 0,100|0,0 40,8 62,48 44,90 0,100",
 }
-TOPS = {".": 96, ",": 88, "x": 40, "y": 40, "ŷ": 4, "m": 40, "c": 40, "g": 40}  # the others are centred
+TOPS = {".": 96, ",": 88, "x": 40, "y": 40, "ŷ": 4, "m": 40, "a": 40, "c": 40, "g": 40}  # the others are centred
 
 
 def wobbly(character: str, dice: random.Random) -> Strokes:
-    strokes = []
-    wobble = 0 if character == "." else 1.6
-    for stroke in FONT[character].split("|"):
-        path = np.empty((0, 2))
-        for curve in stroke.split(";"):
-            knots = [[float(v) + dice.gauss(0, wobble) for v in knot.split(",")] for knot in curve.split()]
-            points = np.vstack([path[-1:], knots])
-            for _ in range(2):  # cutting corners makes a curve
-                cuts = np.stack([0.75 * points[:-1] + 0.25 * points[1:], 0.25 * points[:-1] + 0.75 * points[1:]], 1)
-                points = np.vstack([points[:1], cuts.reshape(-1, 2), points[-1:]])
-            path = np.vstack([path, points])
-        strokes.append(path)
-    return strokes
+    return strokes_of(FONT[character], np.random.default_rng(dice.getrandbits(32)), 0 if character == "." else 1.6)
 
 
 def moved(strokes: Strokes, x: float, y: float) -> Strokes:
@@ -73,7 +67,7 @@ def width_of(strokes: Strokes) -> float:
 
 
 def written(text: str, dice: random.Random, font: Callable[[str, random.Random], Strokes] = wobbly) -> Strokes:
-    """ "{23/38}" is a stacked fraction."""
+    """Braces stack a fraction: {23/38}."""
     strokes, x = [], 0.0
     for piece in re.findall(r"\{.*?\}|.", text):
         if piece == " ":

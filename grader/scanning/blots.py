@@ -148,15 +148,17 @@ def pen_width(blots: Sequence[Blot]) -> float:
 def blots_in(cutting: Cutting) -> list[Blot]:
     """All that was written, down to the points. A box with nothing but specks has none."""
     darkness = 255 - cv2.GaussianBlur(cutting.ink, (0, 0), 0.7).astype(np.float32)
-    darkness -= np.percentile(darkness, 40)
+    darkness -= min(float(np.percentile(darkness, 40)), FAINTEST_INK)  # the grain of the paper
     count, labels = cv2.connectedComponents((darkness > FAINTEST_INK).astype(np.uint8))
     ys, xs = np.nonzero(labels)
     owners = labels[ys, xs]
     blots = []
     for label in range(1, count):
         haze = Blot(xs[owners == label], ys[owners == label])
-        shades = darkness[haze.ys, haze.xs]  # each has its own threshold, so that pencil survives beside pen
-        blots += haze.pieces(shades > 0.45 * np.percentile(shades, 90))
+        shades = darkness[haze.ys, haze.xs]
+        full = float(np.percentile(shades, 90))  # each has its own, so that pencil survives beside pen
+        for blot in haze.pieces(shades > 0.45 * full):
+            blots += _point_apart(blot, darkness[blot.ys, blot.xs] > 0.72 * full)
     blots = [blot for blot in blots if _is_answer(blot, cutting)]
     strokes = [blot for blot in blots if blot.size > LARGEST_SPECK]
     if not strokes:
@@ -171,6 +173,21 @@ def blots_in(cutting: Cutting) -> list[Blot]:
         return is_near and is_level and len(blot.xs) > 0.3 * pen**2 and darkness[blot.ys, blot.xs].max() > 0.35 * shade
 
     return [blot for blot in blots if blot.size > LARGEST_SPECK or could_be_point(blot)]
+
+
+def _point_apart(blot: Blot, is_dark: NDArray[np.bool_]) -> list[Blot]:
+    """Frees a point that only a blur joins to the foot of a digit."""
+    cores, pen = blot.pieces(is_dark), pen_width([blot])
+    points = [core for core in cores if core.size < 2.5 * pen]
+    if len(points) != 1 or len(cores) == 1 or blot.height < 5 * pen:
+        return [blot]
+    (point,) = points
+    if point.top < blot.top + 0.65 * blot.height or len(point.xs) < 0.4 * pen**2:
+        return [blot]
+    is_point = (np.abs(blot.xs + 0.5 - point.x) < point.width / 2 + 1) & (
+        np.abs(blot.ys + 0.5 - point.y) < point.height / 2 + 1
+    )
+    return [*blot.pieces(is_point), *(piece for piece in blot.pieces(~is_point) if piece.size > pen * 2)]
 
 
 def is_cut_off(blot: Blot, cutting: Cutting) -> bool:

@@ -47,17 +47,31 @@ def lay_out(blots: Sequence[Blot]) -> Layout:
     rows = [rest]
     for bar, above, below in fractions:
         top, bottom = (_spaced(_row(half, _digit_height(half, pen), pen)) for half in (above, below))
-        groups.append([*_bracketed(top), Glyph(bar, height, sign={"/": 1}), *_bracketed(bottom)])
+        space = Glyph(bar, height, {" ": 1})  # as in the mixed number 1 1/2
+        groups.append(
+            [
+                space,
+                *_hidden_minus(bar, joined(above + below), height),
+                *_bracketed(top),
+                Glyph(bar, height, {"/": 1}),
+                *_bracketed(bottom),
+                space,
+            ]
+        )
         places.append(bar)
         rows += [above, below]
     glyphs: list[Glyph] = []
     before = None
     for place, group in sorted(zip(places, groups, strict=True), key=lambda pair: pair[0].x):
-        if before and len(group) > 1 and not glyphs[-1].sign:  # a mixed number, such as 1 1/2
-            glyphs.append(Glyph(place, height, sign={" ": 1}))
         glyphs += [group[0]._replace(gap=(place.left - before.right) / height if before else 0), *group[1:]]
         before = place
     return Layout(glyphs, any(_has_rows(row, height) for row in rows))
+
+
+def _hidden_minus(bar: Blot, digits: Blot, height: float) -> list[Glyph]:
+    """A bar that juts out only to the left may have a minus run into it."""
+    jut = (digits.left - bar.left - max(0, bar.right - digits.right)) / height
+    return [Glyph(bar, height, {"-": 0.5, "": 0.5})] if jut > 0.35 else []
 
 
 def _spaced(row: list[Glyph]) -> list[Glyph]:
@@ -82,7 +96,7 @@ def _digit_height(blots: Sequence[Blot], pen: float) -> float:
 
 
 def _is_dash(blot: Blot, pen: float) -> bool:
-    is_one_stroke = blot.length < 1.3 * blot.width + 2 * pen
+    is_one_stroke = max(blot.length, len(blot.xs) / pen / 1.4) < 1.3 * blot.width + 1.5 * pen
     return blot.width > 1.4 * blot.height and is_one_stroke and (blot.height < 2.8 * pen or blot.bend < 0.075)
 
 
@@ -144,8 +158,8 @@ def _point(blot: Blot, rise: float, height: float, pen: float) -> Chances | None
             return {".": 1}
         return None if rise > 0.25 or blot.width > 1.25 * blot.height else {".": 0.6, "-": 0.4}
     top = rise + blot.height / 2 / height
-    is_low = top < -0.02 or (top < 0.15 and rise < -0.4 and blot.bend < 0.08)
-    if is_low and rise < -0.27 and blot.width < max(0.33 * height, 0.9 * blot.height) and blot.height < 1.2 * height:
+    is_low = top < 0 or (top < 0.15 and rise < -0.4 and blot.bend < 0.08)
+    if is_low and rise < -0.2 and blot.width < max(0.33 * height, 0.9 * blot.height) and blot.height < 1.2 * height:
         return {"," if blot.height > max(blot.width, 0.3 * height) else ".": 1}
     return None
 
@@ -153,9 +167,10 @@ def _point(blot: Blot, rise: float, height: float, pen: float) -> Chances | None
 def _sign(strokes: Sequence[Blot], rise: float, height: float, pen: float) -> Chances | None:
     blot = joined(strokes)
     if len(strokes) == 2 and all(_is_dash(stroke, pen) for stroke in strokes):
-        return {"=": 1}
-    if blot.size < 0.25 * height and rise > 0.25:
-        return {"": 0.6, UNREADABLE: 0.4}
+        overhang = abs(strokes[0].right - strokes[1].right)
+        return {"=": 0.5, "=-": 0.5} if overhang > 0.35 * height else {"=": 1}  # a minus may have run into it
+    if blot.height < 0.85 * height and rise > 0.45 and not _is_dash(blot, pen):  # such as a power
+        return {UNREADABLE: 1}
     if len(strokes) == 1 and (_is_dash(blot, pen) or blot.size < 0.25 * height):
         return {"-": 1} if rise > -0.2 or blot.width > 0.4 * height else {"-": 0.5, ".": 0.5}
     return None
@@ -167,7 +182,7 @@ def _characters(rises: Mapping[Blot, float], height: float) -> list[list[Blot]]:
     for blot, rise in rises.items():
         others = [other for other in rises if other is not blot]
         kin = [other for other in others if _kinship(blot, other, height) > 0.5]
-        if not kin and rise > 0.25 and blot.height < 0.5 * height:
+        if not kin and rise > 0.25 and blot.height < max(0.5 * height, 0.6 * blot.width):
             kin = [
                 o for o in others if o.height > 0.5 * height and o.x < blot.x and blot.left - o.right < 0.25 * height
             ]

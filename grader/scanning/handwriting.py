@@ -42,7 +42,7 @@ class Reader:
         seen = _averaged([self._network.read(layout.glyphs, view, pen) for view in VIEWS])
         likenesses = [self._shapes.read(glyph.blot) for glyph in layout.glyphs]
         spelt = spell(layout.glyphs, seen, likenesses, form, "".join(c for c in "".join(expected) if c.isalpha()))
-        rivals = readings(spelt, form)
+        rivals = readings(layout.glyphs, spelt, form)
         text = next((text for text in rivals if UNREADABLE not in text), likeliest(rivals))
         doubt = (
             disorder(layout, seen, likenesses, spelt, pen) or _overflow(blots, cutting) or _doubt(text, rivals, earns)

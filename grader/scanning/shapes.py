@@ -57,7 +57,7 @@ def _solved(kernel: NDArray[np.float32], truth: NDArray[np.float32]) -> NDArray[
 
 
 def _kernel(nearness: NDArray[np.float32]) -> NDArray[np.float32]:
-    return np.exp(2 * WIDTH * (nearness - 1), dtype=np.float32)
+    return np.asarray(np.exp(2 * WIDTH * (nearness - 1)), np.float32)
 
 
 def _messy(dice: np.random.Generator) -> NDArray[np.uint8]:
@@ -78,7 +78,7 @@ def _sample(drawings: Sequence[str], dice: np.random.Generator) -> NDArray[np.ui
 
 
 def _edges(mask: NDArray[np.uint8]) -> NDArray[np.float32]:
-    """How much edge faces each way in each zone, once the glyph is centred and sized by its moments."""
+    """How much edge faces each way in each zone, and where its loops are, once the glyph is centred and sized by its moments."""
     moments = cv2.moments(mask)
     area = moments["m00"]
     across, down = (np.sqrt(moments[name] / area + 1) for name in ("mu20", "mu02"))
@@ -90,5 +90,7 @@ def _edges(mask: NDArray[np.uint8]) -> NDArray[np.float32]:
     strength, angle = cv2.cartToPolar(cv2.Sobel(picture, -1, 1, 0), cv2.Sobel(picture, -1, 0, 1))
     apart = np.abs(angle * (DIRECTIONS / 2 / np.pi) - _ANGLES)
     planes = strength * np.maximum(0, 1 - np.minimum(apart, DIRECTIONS - apart))
-    edges = np.sqrt(_POOLING @ planes @ _POOLING.T).ravel()
+    _, spaces = cv2.connectedComponents(np.pad(large < 0.5, 1, constant_values=True).astype(np.uint8), connectivity=4)
+    loops = cv2.dilate((spaces[1:-1, 1:-1] > 1).astype(np.float32), np.ones((5, 5)))[::2, ::2]
+    edges = np.sqrt(_POOLING @ np.concatenate([planes, 0.7 * loops[None]]) @ _POOLING.T).ravel()
     return np.asarray(edges / np.linalg.norm(edges), np.float32)

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum, auto
+from statistics import median
 from string import ascii_letters, digits
 
 from grader.scanning.glyphs import UNREADABLE, Chances, Glyph
@@ -41,15 +42,16 @@ _DIGITS = {
 }
 _SIGNS = {"-": "一—–−_~", ".": "·、", "+": "十†T"}
 _NUMBER = _alphabet(digits + ".,-+/", _DIGITS | _SIGNS)
-_WORD = _alphabet(ascii_letters + digits + "%/$£€°Σ()-+.,", {"Σ": "∑", "x": "×", "o": "0", "l": "1"})
+_WORD = _alphabet(ascii_letters + digits + "%/$£€°Σ()-+.,=", {"Σ": "∑", "x": "×", "o": "0", "l": "1"})
 _CHOICE = _alphabet("ABCDEFGH().", {letter: letter.lower() for letter in "ABCDEFGH"} | {"C": "cСс(", "B": "b8В"})
 _OTHER = _NUMBER | _alphabet("()[];<=±", {})
 
+_IDLE_SPACE = re.compile(r"(?<!\d) +| +(?!\d)")  # one between digits matters: 1 1/2
 _NUMERAL = r"(\d+([.,]\d+)?|[.,]\d+)"
 _VALUE = rf"[-+]?(\d+ )?{_NUMERAL}(/-?{_NUMERAL})?"
-_TERM = rf"(({_VALUE}|\({_VALUE}\)) ?[a-zA-Z]?|-?[a-zA-Z])(/\d+)?"
+_TERM = rf"(({_VALUE}|\({_VALUE}\))[a-zA-Z]?|-?[a-zA-Z])(/\d+)?"
 _WELL_FORMED = {
-    Form.NUMBER: re.compile(rf"(.+=)?{_VALUE}( ?[^\d.,/+?-]+)?\.?"),
+    Form.NUMBER: re.compile(rf"(.+=)?{_VALUE}[^\d.,/+?-]*\.?"),
     Form.LINE: re.compile(rf"([a-zA-Z]=)?{_TERM}([-+]{_TERM})?\.?"),
     Form.CHOICE: re.compile(r"\(?[A-H]\)?\.?"),
     Form.OTHER: re.compile(r"[^?]+"),
@@ -64,10 +66,8 @@ def spell(
     glyphs: Sequence[Glyph], seen: Sequence[Chances], likenesses: Sequence[Likeness], form: Form, letters: str
 ) -> list[Chances]:
     """What each glyph may be in an answer of this form. `letters` are the variables of a line, such as "yx"."""
-    spelt = []
-    for glyph, chances, likeness, alphabet in zip(
-        glyphs, seen, likenesses, _alphabets(glyphs, seen, form, letters), strict=True
-    ):
+    alphabets, spelt = _alphabets(glyphs, seen, form, letters), []
+    for glyph, chances, likeness, alphabet in zip(glyphs, seen, likenesses, alphabets, strict=True):
         if glyph.sign:
             spelt.append(glyph.sign)
         elif alphabet is _WORD or alphabet is _CHOICE:
@@ -77,17 +77,22 @@ def spell(
     return list(_with_slashes(glyphs, spelt))
 
 
-def readings(spelt: Sequence[Chances], form: Form) -> Chances:
+def readings(glyphs: Sequence[Glyph], spelt: Sequence[Chances], form: Form) -> Chances:
     """Whole answers, likeliest first. What they lack of 1 belongs to readings too unlikely to list."""
     texts: dict[str, float] = {"": 1}
-    for chances in spelt:
+    usual_gap = median([glyph.gap for glyph in glyphs if glyph.gap] or [0])
+    for glyph, chances in zip(glyphs, spelt, strict=True):
+        space = " " * (glyph.gap > (0.4 if form is Form.OTHER else max(0.6, 2.2 * usual_gap)))
         longer: dict[str, float] = defaultdict(float)
         for text, chance in texts.items():
             for more, next_chance in chances.items():
-                longer[text + more] += chance * next_chance
+                longer[text + space + more] += chance * next_chance
         texts = dict(sorted(longer.items(), key=lambda pair: -pair[1])[:READINGS_KEPT])
     unlisted = 1 - sum(texts.values())
-    weights = {text: chance * _plausibility(text, form) for text, chance in texts.items()}
+    weights: dict[str, float] = defaultdict(float)
+    for spaced, chance in texts.items():
+        text = " ".join(spaced.split()) if form is Form.OTHER else _IDLE_SPACE.sub("", spaced)
+        weights[text] += chance * _plausibility(text, form)
     total = sum(weights.values()) + unlisted
     return {text: weights[text] / total for text in sorted(weights, key=lambda text: -weights[text])}
 
@@ -102,19 +107,16 @@ def _alphabets(glyphs: Sequence[Glyph], seen: Sequence[Chances], form: Form, let
     if form in (Form.CHOICE, Form.OTHER):
         return [_CHOICE if form is Form.CHOICE else _OTHER] * len(glyphs)
     texts = [likeliest(glyph.sign or chances) for glyph, chances in zip(glyphs, seen, strict=True)]
-    equals = texts.index("=") if "=" in texts else 0
+    equals = next((place for place, text in enumerate(texts) if "=" in text), -1)
     if form is Form.LINE:
-        variables = _alphabet(letters, {"x": "X×χхХκ", "y": "Yγуч"})
+        variables = _alphabet(letters, {"x": "X×χхХκ≈", "y": "Yγуч"})
         right = _NUMBER | _alphabet("()=xyt", {}) | variables
         left = right | _alphabet(letters, {"y": digits + "gqjsSJ"})
-        return [left if equals == 1 and place == 0 else right for place in range(len(glyphs))]
+        return [left if place == 0 and equals in (0, 1) else right for place in range(len(glyphs))]
     is_letter = [any(c.isalpha() or c == "%" for c in text if c not in _NUMBER) for text in texts]
-    name = (
-        equals
-        if any(not text.isdigit() and not glyph.sign for text, glyph in zip(texts[:equals], glyphs, strict=False))
-        else 0
-    )
-    units = (p for p in range(equals + 1, len(glyphs)) if is_letter[p] and (glyphs[p].gap > 0.45 or texts[p] == "%"))
+    is_named = equals >= 0 and re.search(r"[^\d.,/=+-]", "".join(texts[: equals + 1]))
+    name = equals + 1 if is_named else 0
+    units = (p for p in range(max(1, name), len(glyphs)) if is_letter[p] and (glyphs[p].gap > 0.3 or texts[p] == "%"))
     unit = next(units, len(glyphs))
     return [_NUMBER | {"=": "="} if name <= place < unit else _WORD for place in range(len(glyphs))]
 
