@@ -158,7 +158,7 @@ def blots_in(cutting: Cutting) -> list[Blot]:
         shades = darkness[haze.ys, haze.xs]
         full = float(np.percentile(shades, 90))  # each has its own, so that pencil survives beside pen
         for blot in haze.pieces(shades > 0.45 * full):
-            blots += _point_apart(blot, darkness[blot.ys, blot.xs] > 0.72 * full)
+            blots += _sign_apart(blot, darkness[blot.ys, blot.xs] > 0.72 * full)
     blots = [blot for blot in blots if _is_answer(blot, cutting)]
     strokes = [blot for blot in blots if blot.size > LARGEST_SPECK]
     if not strokes:
@@ -175,19 +175,21 @@ def blots_in(cutting: Cutting) -> list[Blot]:
     return [blot for blot in blots if blot.size > LARGEST_SPECK or could_be_point(blot)]
 
 
-def _point_apart(blot: Blot, is_dark: NDArray[np.bool_]) -> list[Blot]:
-    """Frees a point that only a blur joins to the foot of a digit."""
+def _sign_apart(blot: Blot, is_dark: NDArray[np.bool_]) -> list[Blot]:
+    """Frees a point or comma at its foot, or a minus on its left, that only a blur joins to it."""
     cores, pen = blot.pieces(is_dark), pen_width([blot])
-    points = [core for core in cores if core.size < 2.5 * pen]
-    if len(points) != 1 or len(cores) == 1 or blot.height < 5 * pen:
+    if not 2 <= len(cores) <= 3:  # a grainy pencil has many, which mean nothing
         return [blot]
-    (point,) = points
-    if point.top < blot.top + 0.65 * blot.height or len(point.xs) < 0.4 * pen**2:
-        return [blot]
-    is_point = (np.abs(blot.xs + 0.5 - point.x) < point.width / 2 + 1) & (
-        np.abs(blot.ys + 0.5 - point.y) < point.height / 2 + 1
-    )
-    return [*blot.pieces(is_point), *(piece for piece in blot.pieces(~is_point) if piece.size > pen * 2)]
+    for core in cores:
+        is_point = core.width < 2.5 * pen < blot.height / 2 and core.top > blot.top + 0.62 * blot.height
+        is_minus = core.width > 2 * max(pen, core.height) and all(core.right <= o.left for o in cores if o is not core)
+        is_midway = blot.height < 4 * pen or abs(core.y - blot.y) < 0.2 * blot.height
+        if (is_point or (is_minus and is_midway)) and len(core.xs) > 0.4 * pen**2:
+            reach = np.maximum(
+                np.abs(blot.xs + 0.5 - core.x) - core.width / 2, np.abs(blot.ys + 0.5 - core.y) - core.height / 2
+            )
+            return [*blot.pieces(reach < 1), *(piece for piece in blot.pieces(reach >= 1) if piece.size > 2 * pen)]
+    return [blot]
 
 
 def is_cut_off(blot: Blot, cutting: Cutting) -> bool:

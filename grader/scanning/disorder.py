@@ -8,9 +8,12 @@ from grader.scanning.glyphs import Chances, Glyph, Layout
 from grader.scanning.shapes import Likeness
 from grader.scanning.spelling import likeliest
 
-MESSY = 0.85
+MESSY = 0.8
 WIDEST_GAP = 1.3  # within one answer, in digit heights
-_HOLES = dict(zip("0123456789", (1, 0, 1, 0, 1, 0, 1, 0, 2, 1), strict=True))  # the most that each digit has
+_MOST = {  # loops, and length of stroke in heights, that a digit usually has
+    "0": (1, 2.7), "1": (0, 1.9), "2": (1, 2.6), "3": (0, 2.4), "4": (1, 2.2),
+    "5": (0, 2.5), "6": (1, 2.5), "7": (0, 2.3), "8": (2, 3.0), "9": (1, 2.7),
+}  # fmt: skip
 
 
 def disorder(
@@ -26,11 +29,15 @@ def disorder(
 
 
 def _is_messy(glyph: Glyph, text: str, seen: Chances, likeness: Likeness) -> bool:
-    """One digit that looks like two, has loops to spare, or puzzles the network."""
-    if text.isalpha() or len(text) > 1 or text in "+=()[]%":
+    """One digit that looks like two, has ink to spare, or puzzles the network."""
+    puzzlement = 1 - max(seen.values())
+    if len(text) > 1:  # characters that touch look messy anyway
+        return likeness.mess > 0.5 and puzzlement > 0.45
+    if text.isalpha() or text in "+=()[]%":
         return False
-    spare_holes = max(0, glyph.blot.holes - _HOLES.get(text, 0))
-    return likeness.mess + 0.2 * spare_holes + 0.3 * (1 - max(seen.values())) > MESSY
+    holes, length = _MOST.get(text, (0, 2.0))
+    spare = 0.2 * max(0, glyph.blot.holes - holes) + 0.25 * max(0, glyph.blot.length / glyph.blot.height - length)
+    return likeness.mess + spare + 0.3 * puzzlement > MESSY
 
 
 def _is_struck(glyph: Glyph, text: str, pen: float) -> bool:
@@ -38,7 +45,7 @@ def _is_struck(glyph: Glyph, text: str, pen: float) -> bool:
     blot = glyph.blot
     if blot.length > 5 * max(blot.height, glyph.height) * len(text):
         return True
-    least = (1.0 if text.isupper() else 1.4) * glyph.height
+    least = (0.85 if text.isupper() else 1.4) * glyph.height
     if blot.width < least or text in ("x", "+"):
         return False
     line = blot.longest_line(pen, 50)

@@ -69,9 +69,9 @@ def lay_out(blots: Sequence[Blot]) -> Layout:
 
 
 def _hidden_minus(bar: Blot, digits: Blot, height: float) -> list[Glyph]:
-    """A bar that juts out only to the left may have a minus run into it."""
+    """A bar that juts out only to the left, far or with a kink, may have a minus run into it."""
     jut = (digits.left - bar.left - max(0, bar.right - digits.right)) / height
-    return [Glyph(bar, height, {"-": 0.5, "": 0.5})] if jut > 0.35 else []
+    return [Glyph(bar, height, {"": 0.6, "-": 0.4})] if jut > (0.35 if bar.bend > 0.016 else 0.75) else []
 
 
 def _spaced(row: list[Glyph]) -> list[Glyph]:
@@ -146,6 +146,8 @@ def _row(blots: Sequence[Blot], height: float, pen: float, bars: Sequence[Blot] 
         lean = lean_of([other for other in tall if other not in group and other not in points])
         glyphs.append(Glyph(blot, height, _sign(group, rise(blot), height, pen), lean=lean))
     glyphs.sort(key=lambda glyph: glyph.blot.x)
+    if len(glyphs) > 1 and glyphs[0].blot in points and glyphs[1].blot.left - glyphs[0].blot.right > 0.4 * height:
+        glyphs[0] = glyphs[0]._replace(sign={"": 0.4, "-": 0.3, ".": 0.3})  # a speck, a stubby minus or a point
     if len(glyphs) > 1 and glyphs[-1].blot in points and glyphs[-1].blot.overlap(glyphs[-2].blot) > 0.9:
         glyphs[-1] = glyphs[-1]._replace(sign={UNREADABLE: 1})  # the dot of a question mark
     return glyphs
@@ -169,7 +171,7 @@ def _sign(strokes: Sequence[Blot], rise: float, height: float, pen: float) -> Ch
     if len(strokes) == 2 and all(_is_dash(stroke, pen) for stroke in strokes):
         overhang = abs(strokes[0].right - strokes[1].right)
         return {"=": 0.5, "=-": 0.5} if overhang > 0.35 * height else {"=": 1}  # a minus may have run into it
-    if blot.height < 0.85 * height and rise > 0.45 and not _is_dash(blot, pen):  # such as a power
+    if blot.height < 0.8 * height and rise > 0.55 and not _is_dash(blot, pen):  # such as a power
         return {UNREADABLE: 1}
     if len(strokes) == 1 and (_is_dash(blot, pen) or blot.size < 0.25 * height):
         return {"-": 1} if rise > -0.2 or blot.width > 0.4 * height else {"-": 0.5, ".": 0.5}

@@ -78,7 +78,7 @@ def _sample(drawings: Sequence[str], dice: np.random.Generator) -> NDArray[np.ui
 
 
 def _edges(mask: NDArray[np.uint8]) -> NDArray[np.float32]:
-    """How much edge faces each way in each zone, and where its loops are, once the glyph is centred and sized by its moments."""
+    """How much edge faces each way in each zone, and where the loops are. Its moments centre and size the glyph."""
     moments = cv2.moments(mask)
     area = moments["m00"]
     across, down = (np.sqrt(moments[name] / area + 1) for name in ("mu20", "mu02"))

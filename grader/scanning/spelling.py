@@ -80,9 +80,10 @@ def spell(
 def readings(glyphs: Sequence[Glyph], spelt: Sequence[Chances], form: Form) -> Chances:
     """Whole answers, likeliest first. What they lack of 1 belongs to readings too unlikely to list."""
     texts: dict[str, float] = {"": 1}
+    least_space = 0.6 if "/" in map(likeliest, spelt) else 1.0
     usual_gap = median([glyph.gap for glyph in glyphs if glyph.gap] or [0])
     for glyph, chances in zip(glyphs, spelt, strict=True):
-        space = " " * (glyph.gap > (0.4 if form is Form.OTHER else max(0.6, 2.2 * usual_gap)))
+        space = " " * (glyph.gap > (0.4 if form is Form.OTHER else max(least_space, 2.2 * usual_gap)))
         longer: dict[str, float] = defaultdict(float)
         for text, chance in texts.items():
             for more, next_chance in chances.items():
@@ -116,7 +117,11 @@ def _alphabets(glyphs: Sequence[Glyph], seen: Sequence[Chances], form: Form, let
     is_letter = [any(c.isalpha() or c == "%" for c in text if c not in _NUMBER) for text in texts]
     is_named = equals >= 0 and re.search(r"[^\d.,/=+-]", "".join(texts[: equals + 1]))
     name = equals + 1 if is_named else 0
-    units = (p for p in range(max(1, name), len(glyphs)) if is_letter[p] and (glyphs[p].gap > 0.3 or texts[p] == "%"))
+    units = (
+        place
+        for place in range(max(1, name), len(glyphs))
+        if is_letter[place] and (texts[place] == "%" or glyphs[place].gap > (0.3 if place < len(glyphs) - 1 else 0.6))
+    )
     unit = next(units, len(glyphs))
     return [_NUMBER | {"=": "="} if name <= place < unit else _WORD for place in range(len(glyphs))]
 
@@ -147,7 +152,7 @@ def _with_shape(chances: Chances, likeness: Likeness, alphabet: Mapping[str, str
     weights = {text: 0.003 for text in shapes if text != "/"}  # the network never quite rules a shape out
     for text, chance in chances.items():
         weights[text] = weights.get(text, 0) + chance
-    return _shares({text: w**0.7 * shapes.get(text, max(other, 0.2 * (len(text) > 1))) for text, w in weights.items()})
+    return _shares({text: w**0.7 * shapes.get(text, max(other, 0.4 * (len(text) > 1))) for text, w in weights.items()})
 
 
 def _with_slashes(glyphs: Sequence[Glyph], spelt: Sequence[Chances]) -> Iterator[Chances]:
