@@ -8,9 +8,7 @@ import sys
 import tempfile
 import threading
 import unicodedata
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from typing import Any
 
@@ -20,6 +18,7 @@ import typst
 from grader.documents.rendering import TYPEFACES
 from grader.errors import InputError
 from grader.maths.dialects import typst_string
+from grader.threads import ahead
 
 MAX_TRIAL_SECONDS = 15
 _WORKERS = min(4, os.cpu_count() or 1)
@@ -101,13 +100,7 @@ def svgs_to_png(drawings: Sequence[str]) -> Iterator[bytes]:
 def compile_all(sources: Iterable[str]) -> Iterator[bytes]:
     """Each source as a PDF, in order, several at a time but with few held in memory."""
     _fonts(), _empty_folder()
-    with ThreadPoolExecutor(_WORKERS) as pool:
-        waiting: deque[Future[bytes]] = deque()
-        for source in sources:
-            waiting.append(pool.submit(compile_pdf, source))
-            if len(waiting) > _WORKERS:
-                yield waiting.popleft().result()
-        yield from (future.result() for future in waiting)
+    return ahead(compile_pdf, sources, _WORKERS)
 
 
 def _saved(document: pypdfium2.PdfDocument) -> bytes:

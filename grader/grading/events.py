@@ -118,6 +118,12 @@ class Solutions(NamedTuple):
     shown: bool
 
 
+class FeedbackLength(NamedTuple):
+    """Short or full, where the teacher overrules the spec."""
+
+    length: str
+
+
 class Upgrade(NamedTuple):
     """A new release marked the stored answers differently."""
 
@@ -128,7 +134,19 @@ class Undo(NamedTuple):
     target: str
 
 
-Action = AnswerFile | Scan | Attempt | Ruling | Scores | Settlement | ListChange | Solutions | Upgrade | Undo
+Action = (
+    AnswerFile
+    | Scan
+    | Attempt
+    | Ruling
+    | Scores
+    | Settlement
+    | ListChange
+    | Solutions
+    | FeedbackLength
+    | Upgrade
+    | Undo
+)
 
 
 class PartChange(NamedTuple):

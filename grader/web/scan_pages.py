@@ -15,7 +15,7 @@ from grader.grading.inbox import PAGE, SCANNED
 from grader.grading.journal import scan_lines
 from grader.scanning import checking
 from grader.scanning.scanner import read_scans
-from grader.web import downloads, enrolment, jobs, review, store
+from grader.web import downloads, enrolment, jobs, review, saving, store
 from grader.web.actions import action
 from grader.web.changing import change
 from grader.web.forms import BoxForm
@@ -85,12 +85,12 @@ def boxes(request: HttpRequest, assignment_id: int) -> HttpResponse:
 @action("scans")
 def save(sent: Sent, assignment_id: int, paper_id: int) -> str:
     own, entered = own_assignment(sent, assignment_id), sent.valid(BoxForm).cleaned_data
-    stored, heading = store.locked(get_object_or_404(own.papers, pk=paper_id, is_present=True)), store.heading_of(own)
+    stored, heading = saving.locked(get_object_or_404(own.papers, pk=paper_id, is_present=True)), store.heading_of(own)
     paper, standing = store.paper_of(stored), store.standing_of(stored)
     student = store.marks_of(stored, heading, paper)
     ruling, sentence = checking.decided(heading, student, standing, sent.text("label"), sent.text("seen"), **entered)
     if standing.is_changed_by(ruling):
-        store.append(stored, heading, paper, ruling)
+        saving.append(stored, heading, paper, ruling)
     return sentence
 
 

@@ -12,7 +12,7 @@ from django.utils import timezone
 from grader.studying.answering import live_reading
 from grader.studying.attempts import Rules
 from grader.studying.desk import Desk, Sent
-from grader.web import enrolment, store, throttle
+from grader.web import enrolment, saving, store, throttle
 from grader.web.models import StoredAssignment, StoredPaper
 from grader.web.pages import cookieless, notice
 from grader.web.practice import home, shown
@@ -72,10 +72,10 @@ def paper(request: HttpRequest, token: str) -> HttpResponse:
         stored.refresh_from_db(fields=("standing", "details", "score", "is_awaiting", "review"))
         sent = desk(stored).send(problem, posted)
         if sent.attempt:
-            store.append(stored, assignment, store.paper_of(stored), sent.attempt)
+            saving.append(stored, assignment, store.paper_of(stored), sent.attempt)
         return sent
 
-    sent = store.persistently(send)
+    sent = saving.persistently(send)
     if "X-Fragment" in request.headers:
         return shown(request, desk(stored).problem_page(sent))
     if sent.refusal:

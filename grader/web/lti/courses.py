@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from grader.web import enrolment, store
+from grader.web import enrolment, saving
 from grader.web.lti.claims import Visit
 from grader.web.lti.models import Course, Passback, Placement, Platform, Trial
 from grader.web.lti.tokens import Refused
@@ -55,7 +55,7 @@ def placement_for(platform: Platform, visit: Visit) -> Placement | None:
     if unknown is None or course.was_disconnected:
         return None
     with transaction.atomic():
-        store.lock(unknown.assignment.school_class_id)
+        saving.lock(unknown.assignment.school_class_id)
         if not _is_own_course(course, unknown.assignment.school_class, visit):
             return None
         return course.placements.get_or_create(key=visit.key, defaults={"assignment": unknown.assignment})[0]
@@ -100,7 +100,7 @@ def trial_of(assignment: StoredAssignment) -> StoredAssignment:
         return trial.copy
     real = assignment.school_class
     with transaction.atomic():
-        store.lock(real.pk)
+        saving.lock(real.pk)
         others = StoredClass.objects.filter(assignments__trial_of__original__school_class=real)
         test_class = others.first() or StoredClass.objects.create(
             owner=real.owner, name=f"{real.name[:180]} (test students)"
