@@ -66,7 +66,7 @@ class Inbox:
         self.class_list = ClassList.at_first({paper.key: paper.student for paper in issued.papers}, history)
         self.standings: dict[str, Standing] = {}  # by key
         self.review: dict[str, ReviewItem] = {}
-        self.scanned: set[str] = set()  # the digest of each page
+        self.scanned: dict[str, bool] = {}  # whether each page was read, by its digest
         actions = standing_actions(history)
         self.settled = {action.code: action.meaning for action in actions if isinstance(action, Settlement)}
         self._seen: dict[str, list[Sequence[tuple[str, Answer]]]] = {}  # every answer that each paper has had
@@ -98,7 +98,9 @@ class Inbox:
 
     def _take(self, scan: Scan) -> None:
         sources: dict[tuple[str, int], str] = {}
-        for page in (one for one in scan.pages if one.paper in self._papers and one.digest not in self.scanned):
+        for page in (one for one in scan.pages if one.paper in self._papers and not self.scanned.get(one.digest)):
+            self.scanned[page.digest] = True
+            self.review.pop(code_of(page.digest), None)  # it was unread, as while its student was off the list
             self.standings[page.paper], passed_over = with_page(self.standing(page.paper), page)
             twin, student = sources.get((page.paper, page.number)), self.class_list.everyone[page.paper]
             sources[page.paper, page.number] = page.source
@@ -107,8 +109,8 @@ class Inbox:
                 message += f" The earlier reading of {', '.join(passed_over)} is kept." if passed_over else ""
                 self._list_page(page.digest, "doubled-page", message, page.source, student.id)
         for digest, source, cause, picture in scan.unread:
-            self._list_page(digest, "unread-page", cause, source, picture=picture)
-        self.scanned.update(page.digest for page in (*scan.pages, *scan.unread))  # type: ignore[attr-defined]
+            if not self.scanned.setdefault(digest, False):
+                self._list_page(digest, "unread-page", cause, source, picture=picture)
 
     def _list_page(self, digest: str, cause: str, message: str, source: str, who: str = "", picture: str = "") -> None:
         if (code := code_of(digest)) not in self.settled:

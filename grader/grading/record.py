@@ -172,7 +172,8 @@ class Record:
 
     def scanning(self, scan: Scan) -> "Record":
         """Pages that have all been read before add no event."""
-        is_new = any(page[0] not in self.inbox.scanned for page in (*scan.pages, *scan.unread))
+        known = self.inbox.scanned
+        is_new = any(not known.get(p.digest) for p in scan.pages) or any(p.digest not in known for p in scan.unread)
         return self.after(scan) if is_new else self
 
     def handwriting(self, load: Callable[[str], bytes | None]) -> Callable[[str, str], bytes | None]:

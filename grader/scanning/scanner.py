@@ -42,12 +42,14 @@ def read_scans(
         raise InputError(
             'reading scans needs the "scan" extra. Install grader again with it, as the README shows.'
         ) from None
-    seen = set(record.inbox.scanned)
-
-    def is_seen(digest: str) -> bool:
-        return digest in seen or bool(seen.add(digest))  # type: ignore[func-returns-value]
-
-    pages = list(ahead(scanner.page, read_pages(files, record.assignment, links, progress, is_seen), 2))
+    known = record.inbox.scanned
+    pages = list(
+        ahead(
+            scanner.page,
+            read_pages(files, record.assignment, links, progress, lambda digest: known.get(digest, False)),
+            2,
+        )
+    )
     name = files[0][0] if len(files) == 1 else f"{len(files)} files"
     found, unread = ([page for page in pages if isinstance(page, kind)] for kind in (ScannedPage, UnreadPage))
     return Scan(name, tuple(found), tuple(unread))  # type: ignore[arg-type]
