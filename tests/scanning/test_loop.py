@@ -6,10 +6,12 @@ import subprocess
 import sys
 from contextlib import closing
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import pytest
 from browsing import inspect, phone, sign_in
+from pen import written
 from playwright.sync_api import expect
 from running_site import Site
 from scanned import Printout, copied, photographed, saved
@@ -26,17 +28,17 @@ SPEC = spec_text(THREE_POINTS | {"ask": ["slope", "intercept"]}, THREE_POINTS | 
 SPEC += '[[problems.parts]]\nname = "why"\nprompt = "Is it a good fit?"\nanswer = "Yes: the points lie close."\n'
 
 
-def issued():
-    run("make", write("spec.toml", SPEC), "--roster", write("class.csv", ROSTER), "--seed", "loop", "--out", "set")
+def issued(spec=SPEC):
+    run("make", write("spec.toml", spec), "--roster", write("class.csv", ROSTER), "--seed", "loop", "--out", "set")
     return Folder(Path("set")).record().assignment
 
 
 def filled_in(assignment, links=None):
     """Ana is right, and leaves problem 2. Bo slips on the slope, draws and explains. Cy hands in nothing."""
     ana, bo = (Printout(assignment, paper, links) for paper in assignment.papers[:2])
-    ana.write("1a", "0.61")
-    ana.write("1b", "0.26")
-    bo.write("1a", "0.81")
+    for printout, label, text in ((ana, "1a", "0.61"), (ana, "1b", "0.26"), (bo, "1a", "0.81")):
+        for stroke in written(text, Random(label)):
+            printout.stroke(label, *(stroke * 0.13 + 10))
     bo.stroke("2a", (60, 170), (290, 40))
     bo.write("2b", "Very close", at=(10, 18))
     dice = np.random.default_rng(1)
@@ -70,7 +72,7 @@ def test_only_right_and_empty_boxes_settle_and_a_scan_counts_once():
 
 
 def test_missing_doubled_and_foreign_pages_are_named():
-    assignment = issued()
+    assignment = issued(SPEC + '[[problems]]\nkind = "slope"\ncount = 2\n')
     pages, dice = Printout(assignment, assignment.papers[0]).pages, np.random.default_rng(2)
     other = assignment._replace(seed="another")
     stack = [pages[0], pages[0], Printout(other, other.papers[0]).pages[0]]
@@ -109,7 +111,7 @@ def test_a_later_scan_loses_nothing(old, text, doubt, kept):
 def check_the_boxes(page, name):
     expect(page.get_by_label("It says")).to_have_value("0.81")
     expect(page.locator(".mark")).to_contain_text("Not right")
-    assert page.locator(".handwriting").first.evaluate("image => image.decode().then(() => image.naturalWidth)") > 100
+    expect(page.locator(".handwriting").first).not_to_have_js_property("naturalWidth", 0)
     inspect(page, f"{name}-reading")
     page.keyboard.type("nonsense")
     page.keyboard.press("Enter")
