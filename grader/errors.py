@@ -25,3 +25,14 @@ def unknown(what: str, name: object, valid: Iterable[str]) -> InputError:
     nearest = get_close_matches(str(name).lower(), choices, n=1)
     advice = f"Did you mean '{nearest[0]}'?" if nearest else f"Use one of: {', '.join(choices)}."
     return InputError(f"unknown {what} '{name}'. {advice}")
+
+
+def needs_extra(what: str, extra: str) -> InputError:
+    """The error for a job whose libraries are not installed."""
+    from importlib.metadata import requires
+
+    wanted = (line.split(";")[0].strip() for line in requires("grader") or () if f'extra == "{extra}"' in line)
+    packages = " ".join(f'"{package}"' for package in wanted)
+    return InputError(
+        f'{what} needs the "{extra}" extra. Install grader again as grader[{extra}], or run:  pip install {packages}'
+    )

@@ -17,7 +17,7 @@ from grader.documents.plots import Plot
 from grader.documents.publishing import File, Publisher, volumes
 from grader.documents.rendering import Renderer
 from grader.documents.views import Viewer
-from grader.errors import InputError
+from grader.errors import InputError, needs_extra
 from grader.maths.dialects import MATHML
 from grader.progress import Progress
 from grader.storing.folder import STUDENTS, TEACHER, file_stem
@@ -31,9 +31,7 @@ def pandoc_path() -> str:
     try:
         import pypandoc
     except ImportError:
-        raise InputError(
-            'Word and LaTeX files need the "editable" extra. Install it with:  pip install pypandoc-binary'
-        ) from None
+        raise needs_extra("writing Word or LaTeX", "editable") from None
     return str(pypandoc.get_pandoc_path())
 
 

@@ -1,1 +1,1 @@
-"""Reads scanned and photographed worksheets. All but `cuttings` needs the extra `scan`."""
+"""Reads scanned and photographed worksheets. Reading needs the extra `scan`; `checking` does not."""

@@ -96,6 +96,6 @@ def decided(
         ruling = ruling._replace(read_as="", stands=True) if reading == answer.text else ruling
     ruling = ruling._replace(clears=tuple(name for name in EVERYTHING if name != "comment"))
     mark = mark_standing(student.paper, standing.after_ruling(ruling), assignment).marks[label]
-    verdict = verdict_words(mark, assignment.bank.phrases(problem))
-    said = f" {mark.read_as}:" if mark.read_as and not score else ""
-    return ruling, f"{student.paper.student.shown}, {label}:{said} {verdict}, {mark.score:g} / {part.points}."
+    said = [] if score else [mark.read_as, verdict_words(mark, assignment.bank.phrases(problem))]
+    outcome = " · ".join(filter(None, [*said, f"{mark.score:g} / {part.points}"]))
+    return ruling, f"{student.paper.student.shown}, {label}: {outcome}"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from grader.classroom.assignment import Assignment
 from grader.documents.views import Link
-from grader.errors import InputError
+from grader.errors import needs_extra
 from grader.grading.events import Scan, ScannedBox, ScannedPage, UnreadPage
 from grader.grading.record import Record
 from grader.grading.scans import HANDWRITTEN
@@ -39,9 +39,7 @@ def read_scans(
 
         scanner = _Scanner(record, keep)
     except ImportError:
-        raise InputError(
-            'reading scans needs the "scan" extra. Install grader again with it, as the README shows.'
-        ) from None
+        raise needs_extra("reading scans", "scan") from None
     known = record.inbox.scanned
     pages = list(
         ahead(

@@ -17,7 +17,7 @@ from django.core.management import call_command
 from django.db import DatabaseError, connection
 from filelock import FileLock
 
-from grader.errors import InputError
+from grader.errors import InputError, needs_extra
 from grader.web import settings as defaults
 from grader.web.settings import LOOPBACK
 
@@ -93,9 +93,7 @@ def open_site(data: Path, database: str | None = None, url: str | None = None, h
             settings.SECRET_KEY = Secret.kept("django", lambda: secrets.token_urlsafe(48))
             upgrade()
     except ImproperlyConfigured:
-        raise InputError(
-            'PostgreSQL needs the "postgres" extra. Install it with:  pip install "psycopg[binary]"'
-        ) from None
+        raise needs_extra("PostgreSQL", "postgres") from None
     except DatabaseError as error:
         raise InputError(f"the database could not be opened: {str(error).strip()}") from None
 

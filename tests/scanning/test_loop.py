@@ -130,7 +130,7 @@ def check_the_boxes(page, name):
     page.keyboard.press("Enter")
     expect(page.get_by_text("No scanned box awaits you")).to_be_visible()
     page.get_by_role("link", name="Show the settled boxes too").click()
-    expect(page.locator(".box")).to_have_count(2)
+    expect(page.locator(".scanned")).to_have_count(2)
 
 
 def test_a_folders_boxes_are_checked_with_one_command_and_no_account(monkeypatch):
