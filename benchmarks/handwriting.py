@@ -50,7 +50,7 @@ def near_misses(text: str) -> set[str]:
 
 
 def cases(data: dict, half: int, each: int) -> Iterator[tuple[str, str, Strokes]]:
-    spare = {c: [sample for hand in data["writers"][half::2] for sample in hand.get(c, [])] for c in "./xy"}
+    spare = {c: [sample for hand in data["writers"][half::2] for sample in hand.get(c, [])] for c in ".-/+=xy"}
     for number, writer in list(enumerate(data["writers"]))[half::2]:
         dice, hand = random.Random(number), spare | writer
         for sort, text in (answers(dice) for _ in range(each)):

@@ -1,5 +1,6 @@
 """Signs that a box holds more than one plain answer, whatever it reads as."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,10 +9,10 @@ from grader.scanning.glyphs import Chances, Glyph, Layout
 from grader.scanning.shapes import Likeness
 from grader.scanning.spelling import likeliest
 
-MESSY = 0.8
+MESSY = 0.97
 WIDEST_GAP = 1.3  # within one answer, in digit heights
 _MOST = {  # loops, and length of stroke in heights, that a digit usually has
-    "0": (1, 2.7), "1": (0, 1.9), "2": (1, 2.6), "3": (0, 2.4), "4": (1, 2.2),
+    "0": (1, 2.7), "1": (0, 1.9), "2": (2, 2.9), "3": (0, 2.4), "4": (1, 2.2),
     "5": (0, 2.5), "6": (1, 2.5), "7": (0, 2.3), "8": (2, 3.0), "9": (1, 2.7),
 }  # fmt: skip
 
@@ -37,7 +38,7 @@ def _is_messy(glyph: Glyph, text: str, seen: Chances, likeness: Likeness) -> boo
         return False
     holes, length = _MOST.get(text, (0, 2.0))
     spare = 0.2 * max(0, glyph.blot.holes - holes) + 0.25 * max(0, glyph.blot.length / glyph.blot.height - length)
-    return likeness.mess + spare + 0.3 * puzzlement > MESSY
+    return likeness.mess + spare + 0.5 * math.sqrt(max(0, puzzlement)) > MESSY
 
 
 def _is_struck(glyph: Glyph, text: str, pen: float) -> bool:

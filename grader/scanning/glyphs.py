@@ -71,7 +71,7 @@ def lay_out(blots: Sequence[Blot]) -> Layout:
 def _hidden_minus(bar: Blot, digits: Blot, height: float) -> list[Glyph]:
     """A bar that juts out only to the left, far or with a kink, may have a minus run into it."""
     jut = (digits.left - bar.left - max(0, bar.right - digits.right)) / height
-    return [Glyph(bar, height, {"": 0.6, "-": 0.4})] if jut > (0.35 if bar.bend > 0.016 else 0.75) else []
+    return [Glyph(bar, height, {"": 0.55, "-": 0.45})] if jut > (0.35 if bar.bend > 0.016 else 0.75) else []
 
 
 def _spaced(row: list[Glyph]) -> list[Glyph]:
@@ -158,7 +158,7 @@ def _point(blot: Blot, rise: float, height: float, pen: float) -> Chances | None
     if blot.size < max(2 * pen, 0.22 * height):
         if rise < -0.2:
             return {".": 1}
-        return None if rise > 0.25 or blot.width > 1.25 * blot.height else {".": 0.6, "-": 0.4}
+        return None if rise > 0.25 or blot.width > 1.25 * blot.height else {".": 0.55, "-": 0.45}
     top = rise + blot.height / 2 / height
     is_low = top < 0 or (top < 0.15 and rise < -0.4 and blot.bend < 0.08)
     if is_low and rise < -0.2 and blot.width < max(0.33 * height, 0.9 * blot.height) and blot.height < 1.2 * height:

@@ -13,7 +13,7 @@ from grader.scanning.spelling import Form, likeliest, readings, spell
 
 __all__ = ["Form", "Reader", "is_empty"]
 
-CLEAR = 0.7  # the share of all readings that must earn full marks
+CLEAR = 0.6  # the share of all readings that must earn full marks
 MOST_BLOTS = 80
 
 
