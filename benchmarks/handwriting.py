@@ -50,7 +50,7 @@ def near_misses(text: str) -> set[str]:
 
 
 def cases(data: dict, half: int, each: int) -> Iterator[tuple[str, str, Strokes]]:
-    spare = {c: [sample for hand in data["writers"][half::2] for sample in hand.get(c, [])] for c in "./xy"}
+    spare = {c: [sample for hand in data["writers"][half::2] for sample in hand.get(c, [])] for c in ".-/+=xy"}
     for number, writer in list(enumerate(data["writers"]))[half::2]:
         dice, hand = random.Random(number), spare | writer
         for sort, text in (answers(dice) for _ in range(each)):
@@ -85,7 +85,8 @@ def main() -> None:
     for sort, tally in sorted(tallies.items()):
         print(
             f"{sort:14} {tally['boxes']:4} boxes: {tally['read'] / tally['boxes']:6.1%} read, "
-            f"{tally['settled'] / tally['boxes']:6.1%} settled, {tally['fooled']} of {tally['misses']} near misses credited, "
+            f"{tally['settled'] / tally['boxes']:6.1%} settled, "
+            f"{tally['fooled']} of {tally['misses']} near misses credited, "
             f"{1000 * tally['seconds'] / tally['boxes']:.0f} ms each"
         )
 

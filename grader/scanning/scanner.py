@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from grader.classroom.assignment import Assignment
 from grader.documents.views import Link
-from grader.errors import InputError
+from grader.errors import needs_extra
 from grader.grading.events import Scan, ScannedBox, ScannedPage, UnreadPage
 from grader.grading.record import Record
 from grader.grading.scans import HANDWRITTEN
@@ -39,15 +39,15 @@ def read_scans(
 
         scanner = _Scanner(record, keep)
     except ImportError:
-        raise InputError(
-            'reading scans needs the "scan" extra. Install grader again with it, as the README shows.'
-        ) from None
-    seen = set(record.inbox.scanned)
-
-    def is_seen(digest: str) -> bool:
-        return digest in seen or bool(seen.add(digest))  # type: ignore[func-returns-value]
-
-    pages = list(ahead(scanner.page, read_pages(files, record.assignment, links, progress, is_seen), 2))
+        raise needs_extra("reading scans", "scan") from None
+    known = record.inbox.scanned
+    pages = list(
+        ahead(
+            scanner.page,
+            read_pages(files, record.assignment, links, progress, lambda digest: known.get(digest, False)),
+            2,
+        )
+    )
     name = files[0][0] if len(files) == 1 else f"{len(files)} files"
     found, unread = ([page for page in pages if isinstance(page, kind)] for kind in (ScannedPage, UnreadPage))
     return Scan(name, tuple(found), tuple(unread))  # type: ignore[arg-type]

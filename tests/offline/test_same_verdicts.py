@@ -35,7 +35,9 @@ def native_page(task, fields):
     from grader.offline import drawing, pages
     from grader.studying.practice import practice_page
 
-    made = practice_page(task.exercise, "1", task.assignment, task.assignment.papers[0].problems[0], fields, task.topics)
+    made = practice_page(
+        task.exercise, "1", task.assignment, task.assignment.papers[0].problems[0], fields, task.topics
+    )
     return pages.html(drawing.templates(), made, pages.SITE)
 
 
@@ -58,7 +60,10 @@ def test_answer_cases(browser, file):
 
 
 def test_every_kind_runs_from_the_bundle_and_from_a_sealed_copy(browser):
-    own_part = {"kind": "line", "parts": [{"name": "zero", "prompt": "Where is y = 0?", "formula": "-intercept / slope"}]}
+    own_part = {
+        "kind": "line",
+        "parts": [{"name": "zero", "prompt": "Where is y = 0?", "formula": "-intercept / slope"}],
+    }
     for recipe in (*(topic.recipe for topic in topics().values()), own_part):
         assignment = assigned(dict(recipe))
         paper, task = assignment.papers[0], practice(assignment)

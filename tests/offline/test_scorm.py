@@ -54,7 +54,10 @@ def launch(page, host, learner="ana", stored=None):
     if stored:
         core |= {key: stored["core"][key] for key in ("lesson_status", "score")} | {"entry": "resume"}
     page.goto("about:blank")
-    page.goto(f"{host}/player.html#" + json.dumps({"core": core, "suspend_data": stored["suspend_data"] if stored else ""}).replace("%", "%25"))
+    page.goto(
+        f"{host}/player.html#"
+        + json.dumps({"core": core, "suspend_data": stored["suspend_data"] if stored else ""}).replace("%", "%25")
+    )
     lesson = page.frame_locator("iframe")
     lesson.get_by_role("button", name="Save and close").wait_for()
     return lesson
@@ -86,7 +89,10 @@ def test_work_resumes_and_the_score_is_recorded(page, host):
     lesson.locator("[name='2a']").fill("1 + 1; 50%")
     inspect(page, "scorm")
     stored = close_window(page)
-    assert page.evaluate("isFinished") and (stored["core"]["exit"], stored["core"]["lesson_status"]) == ("suspend", "incomplete")
+    assert page.evaluate("isFinished") and (stored["core"]["exit"], stored["core"]["lesson_status"]) == (
+        "suspend",
+        "incomplete",
+    )
     assert stored["core"]["score"] == {"raw": "33.3333", "min": "0", "max": "100"}
 
     page.evaluate("localStorage.clear()")  # as on another device

@@ -28,14 +28,17 @@ def codes():
 
 
 def test_practice(page, host):
-    write("spec.toml", spec_text({"kind": "slope"}, OWN, {"kind": "line", "ask": ["draw_line"]}))
+    write("spec.toml", spec_text({"kind": "slope"}, OWN, {"kind": "line", "ask": ["drawn_line"]}))
     run("export", "spec.toml", "--to", "web", "--out", "www/maths/week 1", "--variants", "2", "--seed", "1")
     page.goto(f"{host}/maths/week 1/")
     inspect(page, "static-home")
     page.get_by_role("button", name="Start").click()
     page.wait_for_url("**/practice-1-*")
     first, rows = page.url, [row.split()[-4:] for row in page.locator(".data tr").all_inner_texts()]
-    x, y = (re.findall(r"-?[\d.]+", " ".join(row.locator("td").all_inner_texts()).replace("−", "-")) for row in page.locator(".data tr").all())
+    x, y = (
+        re.findall(r"-?[\d.]+", " ".join(row.locator("td").all_inner_texts()).replace("−", "-"))
+        for row in page.locator(".data tr").all()
+    )
     page.fill("[name='1a']", f"{numpy.polyfit(list(map(float, x)), list(map(float, y)), 1)[0]:.4f}")
     page.keyboard.press("Enter")
     expect(page.locator(".outcome")).to_contain_text("All correct", timeout=90_000)
@@ -129,7 +132,10 @@ def test_the_site_shows_nobody_and_no_issued_numbers():
     write("www/CNAME", "mine")
     run("export", "week", "--to", "web", "--out", "www", "--variants", "2")
     assert codes() == {"007": given["007"]}
-    assert [name.split("/")[0] for name in site.keys() ^ files_in("www").keys()] in (["papers", "CNAME"], ["CNAME", "papers"])
+    assert [name.split("/")[0] for name in site.keys() ^ files_in("www").keys()] in (
+        ["papers", "CNAME"],
+        ["CNAME", "papers"],
+    )
 
 
 def test_what_is_refused():
