@@ -61,7 +61,7 @@ class Sitting:
         self.assignment.known, self.assignment.has_teacher = {}, not task.is_scorm
         paper = self.assignment.papers[0]
         self._paper = paper._replace(problems=tuple(one if one.keys else with_keys(one) for one in paper.problems))
-        self._rules, self._is_scorm = Rules(release=task.release), task.is_scorm
+        self._rules, self._is_scorm = Rules(release=task.release, counts_attempts=task.is_scorm), task.is_scorm
 
     def desk(self, standing: Standing) -> Desk:
         return Desk(self.assignment, self._paper, standing, self._rules)

@@ -20,7 +20,8 @@ from grader.setting.spec import Spec
 from grader.studying.attempts import Release
 
 MAX_BYTES = 10_000_000
-ADVICE = f"""To use it: in your LMS, add a SCORM package, upload this zip, and set its maximum grade to 100.
+ADVICE = f"""To use it: in your LMS, add a SCORM package, and upload this zip. Allow one attempt at the package, since
+it counts its own, and grade it by its score, which is out of 100.
 {KEYS_WARNING} They could also send any score."""
 
 

@@ -34,7 +34,7 @@ class Textbook(NamedTuple):
 class OwnPaper(NamedTuple):
     assignment: Assignment  # with one paper
     release: Release
-    is_scorm: bool = False  # then no teacher sees the answers, and room for them is short
+    is_scorm: bool = False  # then attempts count, no teacher sees the answers, and room for them is short
 
 
 Task = Practice | Textbook | OwnPaper

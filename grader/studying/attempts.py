@@ -1,6 +1,6 @@
 """The rules for answers that are sent from a student's own page."""
 
-from enum import Enum
+from enum import StrEnum
 from typing import NamedTuple
 
 from grader.grading.standing import StudentMarks
@@ -10,7 +10,7 @@ from grader.marking.policy import TEACHER_MARKED
 from grader.problems.problem import Part, Problem
 
 
-class Release(Enum):
+class Release(StrEnum):
     """When solutions are shown."""
 
     AFTER_DUE = "after-due"
@@ -27,6 +27,7 @@ class Rules(NamedTuple):
     is_closed: bool = False
     due: str = ""  # as the student reads it
     clock: str = ""  # the class's own time, in ISO 8601, with which an attempt is dated
+    counts_attempts: bool = True  # a self-check paper can be checked any number of times
 
     def shows_solution(self, is_finished: bool) -> bool:
         if self.release is Release.NEVER:

@@ -116,7 +116,8 @@ class Desk:
         ]
 
     def _progress(self, problem: Problem) -> Progress:
-        rules, student, used = self._rules, self._student, self._standing.attempts.get(problem.number, 0)
+        rules, student = self._rules, self._student
+        used = self._standing.attempts.get(problem.number, 0) if rules.counts_attempts else 0
         marks, is_over = [student.marks[p.label] for p in problem.parts], is_finished(rules, problem, student, used)
         return Progress(
             problem.number,

@@ -29,11 +29,11 @@ async function start() {
   return startPython(loadPyodide, { createPyodideModule, indexURL: "runtime/", stdLibURL: EMPTY_ZIP }, archives);
 }
 
-const started = start();
-started.catch((error) => postMessage({ error: String(error), isFatal: true }));
+const started = start().catch((error) => postMessage({ error: String(error), isFatal: true }));
 
 onmessage = async ({ data: { id, task, request } }) => {
-  const { pyodide, marker } = await started;
+  const { pyodide, marker } = await started ?? {};
+  if (!marker) return;
   try {
     postMessage({ id, reply: request ? JSON.parse(marker.answer(task, JSON.stringify(request))) : marker.warm_up(task) });
   } catch (error) {
