@@ -3,6 +3,7 @@
 Beside each wait is the processor time of the marker's thread, which a busy machine changes far less (Linux only).
 """
 
+import csv
 import os
 import statistics
 import subprocess
@@ -17,12 +18,14 @@ from static_host import hosting, wait_for_marker
 
 from grader.offline.bundle import packed
 
-TYPED = ("0.61", "23/38", "-4.5", "y = 2x + 1", "1234")
+TYPED = ("0.61", "23/38", "-4.5", "1234")
 TIMED = """async (typed) => {
-  const form = document.querySelector("form[data-answers]"), times = [];
-  for (const text of typed) {
+  const times = [];
+  for (const form of document.querySelectorAll("form[data-answers]")) for (const text of typed) {
     const fields = new URLSearchParams(new FormData(form));
-    for (const box of form.querySelectorAll("[data-reading]")) fields.set(box.name, text);
+    for (const box of form.querySelectorAll("[data-reading]")) {
+      fields.set(box.name, /equation/i.test(box.labels[0].textContent) ? `y = ${text}x + 1` : text);
+    }
     const start = performance.now();
     await askGrader(fields);
     times.push(performance.now() - start);
@@ -54,9 +57,10 @@ def visit(address: str, name: str, pages: list[str]) -> None:
     with phone() as page:
         for place, file in enumerate(pages):
             page.goto(f"{address}/{file}")
+            page.wait_for_selector("form[data-answers]")
+            shown = page.evaluate("performance.now()") / 1000
             wait_for_marker(page)
             ready, used = page.evaluate("performance.now()") / 1000, marker_seconds(os.getpid())
-            shown = page.evaluate("performance.getEntriesByType('navigation')[0].domInteractive") / 1000
             if place < 2:
                 which = ("first", "later")[place]
                 print(f"{name}, {which} page: takes typing at {shown:.2f} s; ready at {ready:.1f} s ({used:.1f} s)")
@@ -65,19 +69,28 @@ def visit(address: str, name: str, pages: list[str]) -> None:
             verdicts += page.evaluate(TIMED, TYPED)
             work += marker_seconds(os.getpid()) - used
     middle, mean = statistics.median(verdicts), 1000 * work / len(verdicts)
-    print(f"{name}, {len(verdicts)} verdicts: median {middle:.0f} ms, slowest {max(verdicts):.0f} ms (mean {mean:.0f} ms)")
+    print(
+        f"{name}, {len(verdicts)} verdicts: median {middle:.0f} ms, slowest {max(verdicts):.0f} ms (mean {mean:.0f} ms)"
+    )
+
+
+def grader(*arguments: str) -> None:
+    subprocess.run([sys.executable, "-m", "grader", *arguments], check=True, capture_output=True)
 
 
 def main() -> None:
     with TemporaryDirectory() as folder, hosting(folder) as address:
-        command = [sys.executable, "-m", "grader", "export", "core", "--seed", "1", "--to"]
-        subprocess.run([*command, "scorm", "--out", f"{folder}/scorm.zip"], check=True, capture_output=True)
-        subprocess.run([*command, "web", "--out", f"{folder}/site"], check=True, capture_output=True)
+        week = f"{folder}/week"
+        grader("make", "core", "--copies", "2", "--seed", "1", "--self-check", "--format", "html", "--out", week)
+        grader("export", week, "--to", "scorm", "--out", f"{folder}/scorm.zip")
+        grader("export", week, "--to", "web", "--out", f"{folder}/site")
         print(f"SCORM package: {Path(folder, 'scorm.zip').stat().st_size / 1e6:.1f} MB")
         pages = sorted(path.name for path in Path(folder).glob("site/practice-*-1.html"))
-        visit(f"{address}/site", "Compiled in advance", pages)
+        visit(f"{address}/site", "Practice", pages)
+        rows = csv.DictReader(Path(week, "online/codes.csv").read_text().splitlines())
+        visit(f"{address}/site", "Own paper", [f"paper.html?code={row['code']}" for row in rows])
         Path(folder, "site/runtime/compiled.bin").write_bytes(packed({}))
-        visit(f"{address}/site", "Without Node.js", pages[:2])
+        visit(f"{address}/site", "Practice, exported without Node.js", pages[:2])
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """A folder for any static host: practice, the textbook check, and any papers issued for self-checking."""
 
 from collections.abc import Iterator, Mapping
+from textwrap import shorten
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -12,6 +13,8 @@ from grader.offline.bundle import shared_files
 from grader.offline.drawing import KEYS_WARNING, Draws, page_file, paper_json, task_json, waiting_page
 from grader.offline.runtime import Runtime
 from grader.offline.tasks import OwnPaper, Practice, Textbook
+from grader.problems.problem import Problem
+from grader.problems.wording import plain
 from grader.progress import Progress, quietly
 from grader.setting.issuing import fingerprints
 from grader.setting.spec import Spec
@@ -46,7 +49,7 @@ def website(
     draws = Draws(spec, variants, seed, issued, progress)
     if not draws.problems and not with_papers:
         raise InputError("every problem has the numbers of an issued paper, so there is nothing to practise.")
-    offered = {str(number): _topic(spec, number) for number in draws.problems}
+    offered = {str(number): _topic(spec, number, problems[0]) for number, problems in draws.problems.items()}
     addresses = pages.SITE | ({"code": PAPER_PAGE} if with_papers else {})
     salt = locking.secret(issued, "salt").hex() if issued else ""
     textbook = Textbook(salt, "")
@@ -70,11 +73,13 @@ def website(
     return Website(files, draws.notes)
 
 
-def _topic(spec: Spec, number: int) -> Topic:
+def _topic(spec: Spec, number: int, sample: Problem) -> Topic:
     recipe = spec.recipes[number - 1]
     entry, is_repeated = spec.bank.entry(recipe.kind), sum(one.kind == recipe.kind for one in spec.recipes) > 1
     title = f"{entry.title} (problem {number})" if is_repeated else entry.title
-    return Topic(str(number), spec.title, title, entry.summary, [], {}, topics()[recipe.kind].picture)
+    prompts = shorten("; ".join(plain(part.prompt).rstrip(".") for part in sample.parts), 120, placeholder="…")
+    summary = entry.summary if recipe.ask == entry.ask else prompts
+    return Topic(str(number), spec.title, title, summary, [], {}, topics()[recipe.kind].picture)
 
 
 def _practice_files(

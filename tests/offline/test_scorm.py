@@ -87,7 +87,6 @@ def test_work_resumes_and_the_score_is_recorded(page, host):
     lesson = launch(page, host)
     submit(lesson, 1, a="−23/38", b="5/19")
     lesson.locator("[name='2a']").fill("1 + 1; 50%")
-    inspect(page, "scorm")
     stored = close_window(page)
     assert page.evaluate("isFinished") and (stored["core"]["exit"], stored["core"]["lesson_status"]) == (
         "suspend",
@@ -102,7 +101,6 @@ def test_work_resumes_and_the_score_is_recorded(page, host):
     page.evaluate("isDown = true")
     submit(lesson, 1, a="0.61")
     expect(lesson.locator("#outcome-1")).to_contain_text("has not saved")
-    inspect(page, "scorm-unsaved")
     stored = close_window(page)
     assert stored["core"]["score"]["raw"] == "33.3333"
 
@@ -127,6 +125,9 @@ def test_each_learner_keeps_one_variant_until_the_problems_change(page, host):
     assert lesson.locator("[name='1a']").input_value() == ""
     page.goto(f"{host}/course/7/index.html")
     expect(page.locator("#unrecorded")).to_contain_text("could not reach your LMS")
+    submit(page, 1, a="1234")
+    expect(page.locator("#outcome-1")).to_contain_text("not recorded")
+    inspect(page, "scorm")  # outside the frame, into which axe does not look
 
 
 def test_a_paper_that_could_not_resume_is_refused():

@@ -96,11 +96,11 @@ def test_a_student_opens_checks_and_hands_in_their_own_paper(page, host):
         page.fill("[name='1b']", "≈0,26")
         page.keyboard.press("Enter")
         expect(page.locator("[name='was-1a']")).to_have_value(slope, timeout=90_000)
-    expect(page.locator("#outcome-1")).to_contain_text("1 / 2 · check as often", timeout=90_000)
-    slope = run("key", "week", "--json").json["papers"][0]["parts"][2]["answer"]
+    expect(page.locator("#outcome-1")).to_contain_text("1 / 2 · Check as often", timeout=90_000)
+    slope = run("key", "week", "--json").json["papers"][0]["problems"][1]["parts"][0]["answer"]
     page.fill("[name='2a']", slope)
     page.reload()
-    expect(page.locator("#outcome-1")).to_contain_text("1 / 2 · check as often", timeout=90_000)
+    expect(page.locator("#outcome-1")).to_contain_text("1 / 2 · Check as often", timeout=90_000)
     inspect(page, "static-paper")
     with page.expect_download() as download:
         page.get_by_role("button", name="Save my answers").click()
