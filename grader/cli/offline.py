@@ -18,6 +18,7 @@ RuntimeOption = Annotated[Path | None, typer.Option(metavar="DIR", help="For web
 UrlOption = Annotated[str, typer.Option(help="For web: the site's address, to print on sheets with each QR code.")]
 
 _OURS = "runtime/python.bin"  # tells an earlier export from anyone else's folder
+_ONLINE = "online"  # in the issued folder
 _CHANGING = ("practice-*-*.html", "paper.html", "papers/*.bin")
 
 
@@ -38,8 +39,10 @@ def export(
     issued = _self_check_papers(Path(name)) if name and Path(name).is_dir() else None
     if url and not (issued and target == "web"):
         raise InputError("--url goes on students' sheets, so it needs --to web and a folder that `grader make` wrote.")
-    if name and out.resolve() == Path(name).resolve():
-        raise InputError(f"{out}: this is what you are exporting. Choose another name for --out.")
+    if name and Path(name).exists() and (Path(name) / _ONLINE).resolve().is_relative_to(out.resolve()):
+        raise InputError(f"{out}: this holds what you are exporting, or its codes. Choose another name for --out.")
+    if target == "scorm" and out.is_dir():
+        raise InputError(f"{out}: this is a folder. Give the name of a zip file for --out.")
     address, spec = url and website.site_address(url), spec_from(name, {}, bank)
     seed = seed or (locking.secret(issued, "variants").hex() if issued else None)
     if target == "scorm":
@@ -86,7 +89,7 @@ def _hand_out(issued: "Assignment", folder: Path, address: str) -> None:
     from grader import api
     from grader.offline import website
 
-    online, files = folder / "online", {"codes.csv": website.codes_csv(issued, address)}
+    online, files = folder / _ONLINE, {"codes.csv": website.codes_csv(issued, address)}
     rows = [(online / "codes.csv", "each student's code: give each one only their own")]
     if address and issued.papers:
         files.update(

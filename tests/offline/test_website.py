@@ -148,4 +148,6 @@ def test_what_is_refused():
     assert "limit" in run("export", "--to", "web", "--out", "out", "--variants", "0", fails=True).error
     issue("--self-check")
     assert "address" in run("export", "week", "--to", "web", "--out", "out", "--url", "school.org", fails=True).error
+    for private in ("week", "week/online"):
+        assert "its codes" in run("export", "week", "--to", "web", "--out", private, fails=True).error
     assert not Path("out").exists()
