@@ -19,7 +19,8 @@ import numpy as np
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-from grader.scanning.handwriting import Form, Reader
+from grader.scanning.cuttings import Handwriting
+from grader.scanning.handwriting import Form, Reader, Sight
 from tests.pen import Strokes, cutting_of, written
 
 
@@ -62,6 +63,10 @@ def cases(data: dict, half: int, each: int) -> Iterator[tuple[str, str, Strokes]
         yield f"real {numeral['form']}", numeral["text"], [np.reshape(s, (-1, 2)) for s in numeral["strokes"]]
 
 
+def weighed(sight: Sight, key: str) -> Handwriting:
+    return sight.weighed(lambda read: read.replace(",", ".") == key)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("strokes", type=Path)
@@ -75,12 +80,12 @@ def main() -> None:
         cutting = cutting_of(strokes, seed, shade=(20, 50, 110)[seed % 3], is_photo=seed % 2 == 1)
         form, misses = Form.LINE if sort == "line" else Form.NUMBER, near_misses(text)
         start = time.process_time()
-        right = reader.read(cutting, form, lambda read, text=text: read.replace(",", ".") == text, [text])
+        sight = reader.look(cutting, form, [text])
         seconds = time.process_time() - start
-        likeliest = right.text.replace(",", ".")  # the only key that could be credited
-        fooled = likeliest in misses and reader.read(cutting, form, right.text.__eq__, [likeliest]).is_clear
+        likeliest, settled = weighed(sight, "").text.replace(",", "."), weighed(sight, text).is_clear
+        fooled = sum(weighed(sight, miss).is_clear for miss in misses)
         tallies[sort].update(
-            boxes=1, read=likeliest == text, settled=right.is_clear, misses=len(misses), fooled=fooled, seconds=seconds
+            boxes=1, read=likeliest == text, settled=settled, misses=len(misses), fooled=fooled, seconds=seconds
         )
     for sort, tally in sorted(tallies.items()):
         print(
