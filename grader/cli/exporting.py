@@ -13,10 +13,15 @@ OutOption = Annotated[Path, typer.Option(metavar="FILE", help="The file to write
 
 
 def export(
-    to: Annotated[str, typer.Option(help="moodle, canvas or gradescope.")],
+    to: Annotated[str, typer.Option(help="moodle, canvas, blackboard or gradescope.")],
     out: OutOption,
     spec: Annotated[str | None, typer.Argument(help="A spec; for Gradescope, the folder of issued papers.")] = None,
-    variants: Annotated[int, typer.Option(help="Versions of each problem.")] = 20,
+    variants: Annotated[
+        int | None, typer.Option(help="Versions of each problem: 20, or for Moodle as many of those as fit in 2 MB.")
+    ] = None,
+    attempts: Annotated[
+        int | None, typer.Option(min=1, max=99, help="At each problem, on Gradescope: 3 unless you say.")
+    ] = None,
     seed: SeedOption = None,
     bank: BankOption = None,
 ) -> None:
@@ -29,10 +34,14 @@ def export(
         raise unknown("LMS", to, packages.SUFFIXES)
     if spec and out.resolve() == Path(spec).resolve():
         raise InputError(f"{out}: this is the spec itself. Choose another name for --out.")
+    if target == "blackboard" and out.suffix.lower() != ".zip":
+        raise InputError("Blackboard takes a file for each part, so they come in a zip. End --out with .zip.")
+    if attempts and target in ("moodle", "canvas", "blackboard"):
+        raise InputError(f"--attempts does not reach {target.title()}. Set them in the quiz's own settings there.")
     if target != "gradescope":
         package = packages.question_package(target, spec_from(spec, {}, bank), variants, seed, progress)
     elif spec and Path(spec).is_dir():
-        package = packages.autograder_package(Folder(Path(spec)).record().assignment)
+        package = packages.autograder_package(Folder(Path(spec)).record().assignment, attempts)
     else:
         raise InputError("Gradescope marks issued papers, so give the folder that `grader make` wrote.")
     write_whole(out, package.content)

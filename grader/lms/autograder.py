@@ -1,9 +1,14 @@
-"""Runs inside Gradescope, on Python 3.10: finds the submitter's paper and marks their answer file."""
+"""Runs inside Gradescope, on Python 3.10: finds the submitter's paper and marks their answer file.
+
+Each problem is sent to the site's own Desk, which decides what counts as an attempt. The attempts so far are kept in
+each result's `extra_data`, which Gradescope hands back with the next submission.
+"""
 
 import json
 import re
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +16,17 @@ from grader.answers import Vocabulary
 from grader.classroom.assignment import Assignment, Paper, tidy_score
 from grader.classroom.students import Directory
 from grader.errors import InputError
-from grader.grading.standing import mark_paper
+from grader.grading.events import Attempt
+from grader.grading.standing import Standing, StudentMarks, mark_standing
 from grader.importing.submissions import label_of, read_submissions
 from grader.marking.answer_types.written import LONGEST_WRITTEN
 from grader.marking.feedback import explain, hint_after
-from grader.problems.bank import Phrases, with_own_phrases
+from grader.problems.bank import with_own_phrases
+from grader.problems.problem import Problem
 from grader.problems.wording import fill, plain
 from grader.storing.formats import assignment_from
+from grader.studying.attempts import Rules, is_finished, spent_parts
+from grader.studying.desk import Desk
 from grader.tables.reading import Upload, decoded, heading
 
 _MAX_BYTES = 100_000
@@ -93,21 +102,46 @@ def _table(name: str, text: str, paper: Paper) -> list[tuple[str, str]]:
     return [pair for row in own for pair in row.answers.items()]
 
 
-def results(root: Path) -> dict[str, Any]:
-    assignment = assignment_from(json.loads((root / "source" / "papers.json").read_bytes()))
-    # There is no problem bank here, and no tomllib to read one.
-    assignment.bank.vocabulary = Vocabulary(*json.loads((root / "source" / "vocabulary.json").read_bytes()))
-    phrases: dict[str, Phrases] = json.loads((root / "source" / "phrases.json").read_bytes())
-    users = json.loads((root / "submission_metadata.json").read_bytes()).get("users") or []
-    try:
-        texts = _texts(root / "submission")
-        paper = _paper(assignment, users, texts)
-        student = mark_paper(paper, _answers(texts, paper), assignment)
-    except InputError as error:
-        return {"score": 0, "output": str(error), "output_format": "text", "tests": []}
-    tests = []
+def _earlier_attempts(metadata: Mapping[str, Any]) -> list[Attempt]:
+    """Each result lists all the attempts so far, so the longest list is the latest."""
+    earlier = ((one.get("results") or {}).get("extra_data") or {} for one in metadata.get("previous_submissions") or ())
+    return [Attempt(**fields) for fields in max((one.get("attempts", []) for one in earlier), key=len, default=[])]
+
+
+def _standing(paper: Paper, attempts: Sequence[Attempt]) -> Standing:
+    return reduce(Standing.after_attempt, (one for one in attempts if one.paper == paper.key), Standing())
+
+
+def _send(
+    assignment: Assignment, paper: Paper, rules: Rules, answers: Mapping[str, str], attempts: list[Attempt]
+) -> Iterator[str]:
+    """Adds to `attempts`, and says why any answer was not marked."""
+    standing = _standing(paper, attempts)
+    desk, before = Desk(assignment, paper, standing, rules), mark_standing(paper, standing, assignment)
+    for problem in paper.problems:
+        sent = desk.send(problem, answers)
+        attempts += filter(None, [sent.attempt])
+        if sent.answers and sent.refusal:
+            yield f"Problem {problem.number}: {sent.refusal}"
+            yield from (f"  {label}: {why}" for label, why in sent.errors.items())
+        for label in spent_parts(problem, before):
+            if sent.answers.get(label, standing.typed[label]) != standing.typed[label]:
+                yield f"{label}: A choice has one try, so your first answer stands."
+
+
+def _attempts_left(rules: Rules, problem: Problem, student: StudentMarks, standing: Standing) -> str:
+    used = standing.attempts.get(problem.number, 0)
+    left = (
+        "finished"
+        if is_finished(rules, problem, student, used)
+        else f"{rules.attempts - used} of {rules.attempts} attempts left"
+    )
+    return f"Problem {problem.number}: {left}."
+
+
+def _tests(student: StudentMarks, assignment: Assignment) -> Iterator[dict[str, Any]]:
     for problem, part, mark in student.parts():
-        wording = with_own_phrases(phrases[problem.kind], problem)
+        wording = assignment.bank.phrases(problem)
         lines = [
             f"{wording['sheet'][key]}: {text}"
             for key, text in (("you-typed", mark.typed[:LONGEST_WRITTEN]), ("read-as", mark.read_as))
@@ -121,24 +155,50 @@ def results(root: Path) -> dict[str, Any]:
             "max_score": part.points,
             "status": "passed" if mark.score == part.points else "failed",
         }
-        tests.append(
-            {
-                "name": f"{part.label} {plain(part.prompt)}",
-                "number": part.label,
-                **({} if mark.is_awaiting else scored),
-                "output": "\n".join(lines),
-                "output_format": "text",
-                "visibility": "visible",
-            }
-        )
-    output = f"{assignment.title}: {paper.student.shown}"
-    if labels := ", ".join(student.awaiting):
-        output += "\n" + plain(fill(wording["sheet"]["still-awaiting"], {"labels": labels}))
+        yield {
+            "name": f"{part.label} {plain(part.prompt)}",
+            "number": part.label,
+            **({} if mark.is_awaiting else scored),
+            "output": "\n".join(lines),
+            "output_format": "text",
+            "visibility": "visible",
+        }
+
+
+def results(root: Path) -> dict[str, Any]:
+    """The marks for all the answers that count so far, since Gradescope keeps the latest submission's score."""
+
+    def source(name: str) -> Any:
+        return json.loads((root / "source" / f"{name}.json").read_bytes())
+
+    assignment, phrases, rules = assignment_from(source("papers")), source("phrases"), Rules(**source("rules"))
+    # There is no problem bank here, and no tomllib to read one.
+    assignment.bank.vocabulary = Vocabulary(*source("vocabulary"))
+    assignment.bank.phrases = lambda problem: with_own_phrases(phrases[problem.kind], problem)  # type: ignore[method-assign]
+    metadata = json.loads((root / "submission_metadata.json").read_bytes())
+    attempts = _earlier_attempts(metadata)
+    paper = next((one for one in assignment.papers if attempts and one.key == attempts[-1].paper), None)
+    try:
+        texts = _texts(root / "submission")
+        paper = _paper(assignment, metadata.get("users") or [], texts)
+        lines = list(_send(assignment, paper, rules, _answers(texts, paper), attempts))
+    except InputError as error:
+        lines = [str(error), "No attempt was used."]
+    score, tests = 0.0, []
+    if paper:
+        standing = _standing(paper, attempts)
+        student = mark_standing(paper, standing, assignment)
+        score, tests = student.score or 0, list(_tests(student, assignment))
+        lines = [f"{assignment.title}: {paper.student.shown}", *lines, ""]
+        lines += (_attempts_left(rules, problem, student, standing) for problem in paper.problems)
+        if labels := ", ".join(student.awaiting):
+            lines.append(plain(fill(phrases[paper.problems[0].kind]["sheet"]["still-awaiting"], {"labels": labels})))
     return {
-        "score": student.score,
-        "output": output,
+        "score": score,
+        "output": "\n".join(lines),
         "output_format": "text",
         "tests": tests,
+        "extra_data": {"attempts": [attempt._asdict() for attempt in attempts]},
     }
 
 

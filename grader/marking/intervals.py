@@ -11,7 +11,7 @@ from typing import NamedTuple
 from grader.answers import Vocabulary
 from grader.marking.diagnosis import careless_values
 from grader.marking.examiner import Examiner
-from grader.marking.policy import INCORRECT, Policy, Status
+from grader.marking.policy import CORRECT, INCORRECT, Policy, Status
 from grader.marking.standard import Standard
 from grader.maths import exact
 from grader.maths.exact import Exact
@@ -62,9 +62,10 @@ def intervals(problem: Problem, quantity: Quantity, policy: Policy, vocabulary: 
     for centre in sorted(set(map(precision.round, notable))):
         step = exact.shifted(1, -precision.places(centre) - 2)  # an LMS is told about two more places
         points.update((centre, centre - 50 * step, centre + 50 * step))
-        # The end further from zero belongs to the next rounding.
-        low, high = centre - step * (50 if centre > 0 else 49), centre + step * (50 if centre < 0 else 49)
         found = verdict(centre + 11 * step)
+        # The end further from zero belongs to the next rounding. A right answer may be typed in full, as 0.6149962.
+        half, short = 50 * step, exact.shifted(step, -3) if found[0] is CORRECT else step
+        low, high = centre - half + (0 if centre > 0 else short), centre + half - (0 if centre < 0 else short)
         if bands and bands[-1][2:] == found and low - bands[-1].high <= step:
             bands[-1] = bands[-1]._replace(high=high)
         elif found != _PLAIN_WRONG:

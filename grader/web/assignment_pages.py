@@ -63,6 +63,7 @@ def assignment(request: HttpRequest, assignment_id: int) -> HttpResponse:
         has_scans=own.pictures.exists(),
         scores=forms.ScoresForm(),
         gradebook=forms.GradebookForm(initial={"column": own.title}),
+        questions=forms.QuestionsForm(auto_id="questions-%s"),
         rename=forms.NameForm(initial={"name": own.title}, auto_id="rename-%s"),
         copy=forms.CopyForm(
             initial={"name": own.title, "to": own.school_class_id}, user_id=request.user.pk, auto_id="copy-%s"

@@ -24,7 +24,7 @@ from grader.studying.attempts import is_finished
 from grader.tables.writing import csv_bytes
 from grader.web import enrolment, store
 from grader.web.actions import action
-from grader.web.forms import GradebookForm
+from grader.web.forms import GradebookForm, QuestionsForm
 from grader.web.jobs import Outcome
 from grader.web.models import StoredAssignment
 from grader.web.teacher import Sent, own_assignment
@@ -114,11 +114,12 @@ def download(sent: Sent, assignment_id: int, name: str) -> Outcome:
     if name in ("links", "to-mark", "scores", "marks", "answers"):
         return sent.giving(File(f"{name}.csv", _table(sent, name, stored, _record(sent, stored))))
     if name == "gradescope":
-        package = packages.autograder_package(_record(sent, stored).assignment)
-    elif name in packages.SUFFIXES:
-        heading = store.heading_of(stored)
+        package = packages.autograder_package(_record(sent, stored).assignment, stored.attempts)
+    elif name in ("questions", *packages.SUFFIXES):
+        chosen = sent.valid(QuestionsForm).cleaned_data if name == "questions" else {"to": name, "variants": None}
+        heading, name = store.heading_of(stored), chosen["to"]
         spec = read_spec({**heading.spec, "title": heading.title}, heading.bank)
-        package = packages.question_package(name, spec, packages.DEFAULT_VARIANTS, None, sent.progress)
+        package = packages.question_package(name, spec, chosen["variants"], None, sent.progress)
     else:
         raise Http404
     return sent.giving(File(name + packages.SUFFIXES[name], package.content), package.advice, package.notes)

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from django import forms
 
 from grader.classroom.students import MAX_FIELD, Student
+from grader.lms.variants import DEFAULT_VARIANTS, MAX_VARIANTS
 from grader.web.models import StoredAssignment, StoredClass
 
 
@@ -74,6 +75,19 @@ class GradebookForm(forms.Form):
         required=False, max_length=300, label="Column of ids", help_text="Only if it is not found by itself."
     )
     incomplete = forms.BooleanField(required=False, label="Fill in the score so far, where parts await my mark")
+
+
+class QuestionsForm(forms.Form):
+    to = forms.ChoiceField(
+        label="Questions for", choices=[(name, name.title()) for name in ("moodle", "canvas", "blackboard")]
+    )
+    variants = forms.IntegerField(
+        required=False,
+        min_value=1,
+        max_value=MAX_VARIANTS,
+        label="Variants of each problem",
+        help_text=f"Leave it empty for {DEFAULT_VARIANTS}, or for as many of those as fit in Moodle's usual 2 MB.",
+    )
 
 
 class ColleagueForm(forms.Form):

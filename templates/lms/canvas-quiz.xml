@@ -14,7 +14,7 @@
 {% set ident = group ~ "_" ~ loop.index %}
 <item ident="{{ ident }}" title="{{ name }} {{ loop.index }}">
 <itemmetadata><qtimetadata>
-{{ field("question_type", "multiple_choice_question" if item.options else "numerical_question") }}
+{{ field("question_type", item.kind) }}
 {{ field("points_possible", each) }}
 </qtimetadata></itemmetadata>
 <presentation>
@@ -25,6 +25,8 @@
 <response_label ident="{{ ident }}_{{ loop.index }}"><material><mattext texttype="text/plain">{{ option }}</mattext></material></response_label>
 {% endfor %}
 </render_choice></response_lid>
+{% elif item.kind == "essay_question" %}
+<response_str ident="response1" rcardinality="Single"><render_fib><response_label ident="answer1" rshuffle="No"/></render_fib></response_str>
 {% else %}
 <response_str ident="response1" rcardinality="Single"><render_fib fibtype="Decimal"><response_label ident="answer1"/></render_fib></response_str>
 {% endif %}
@@ -35,10 +37,11 @@
 {% for place, _ in item.options %}
 {% set option = ident ~ "_" ~ loop.index %}
 {% if place == item.right_option %}{% call right() %}<varequal respident="response1">{{ option }}</varequal>{% endcall %}{% endif %}
-{% else %}
+{% endfor %}
+{% if item.kind == "numerical_question" %}
 {% call right() %}<or><varequal respident="response1">{{ item.key[0] }}</varequal><and>{{ within(item.key[1], item.key[2]) }}</and></or>{% endcall %}
 {% for low, high in item.ranges %}{% call right() %}{{ within(low, high) }}{% endcall %}{% endfor %}
-{% endfor %}
+{% endif %}
 </resprocessing>
 <itemfeedback ident="general_fb"><flow_mat><material><mattext texttype="text/html">{{ item.solution }}</mattext></material></flow_mat></itemfeedback>
 </item>
