@@ -21,7 +21,7 @@ from grader.grading.standing import Standing, StudentMarks, mark_standing
 from grader.importing.submissions import label_of, read_submissions
 from grader.marking.answer_types.written import LONGEST_WRITTEN
 from grader.marking.feedback import explain, hint_after
-from grader.problems.bank import with_own_phrases
+from grader.problems.bank import Bank, Phrases, with_own_phrases
 from grader.problems.problem import Problem
 from grader.problems.wording import fill, plain
 from grader.storing.formats import assignment_from
@@ -34,6 +34,18 @@ _TEXT_FILES = ("", ".txt", ".csv", ".tsv", ".md", ".toml")
 _LINE = re.compile(r'[-* "]*((?:q|part )?\(?\d{1,2}[. ]?\(?[a-z]\)?)"?(?:\s*[=:,;.]|\s|$)\s*(.*)', re.IGNORECASE)
 _ID_LINE = re.compile(r"^\W*id\s*[=:,;]\s*(\d+)\s*$", re.IGNORECASE | re.MULTILINE)
 _HOW = "Upload a plain text file with a line for each part, such as:\n1a = 23/38\n1b = y = 0.61x + 0.26"
+
+
+class _BundledBank(Bank):
+    """The words that were exported. There is no problem bank here, and no tomllib to read one."""
+
+    def __init__(self, words: Mapping[str, Any]) -> None:
+        super().__init__({})
+        self.wording, self.vocabulary = words["wording"], Vocabulary(*words["vocabulary"])
+        self._phrases = words["phrases"]
+
+    def phrases(self, problem: Problem) -> Phrases:
+        return with_own_phrases(self._phrases[problem.kind], problem)
 
 
 def _texts(folder: Path) -> dict[str, str]:
@@ -171,10 +183,8 @@ def results(root: Path) -> dict[str, Any]:
     def source(name: str) -> Any:
         return json.loads((root / "source" / f"{name}.json").read_bytes())
 
-    assignment, phrases, rules = assignment_from(source("papers")), source("phrases"), Rules(**source("rules"))
-    # There is no problem bank here, and no tomllib to read one.
-    assignment.bank.vocabulary = Vocabulary(*source("vocabulary"))
-    assignment.bank.phrases = lambda problem: with_own_phrases(phrases[problem.kind], problem)  # type: ignore[method-assign]
+    assignment = assignment_from(source("papers"))._replace(bank=_BundledBank(source("words")))
+    rules = Rules(**source("rules"))
     metadata = json.loads((root / "submission_metadata.json").read_bytes())
     attempts = _earlier_attempts(metadata)
     paper = next((one for one in assignment.papers if attempts and one.key == attempts[-1].paper), None)
@@ -192,7 +202,7 @@ def results(root: Path) -> dict[str, Any]:
         lines = [f"{assignment.title}: {paper.student.shown}", *lines, ""]
         lines += (_attempts_left(rules, problem, student, standing) for problem in paper.problems)
         if labels := ", ".join(student.awaiting):
-            lines.append(plain(fill(phrases[paper.problems[0].kind]["sheet"]["still-awaiting"], {"labels": labels})))
+            lines.append(plain(fill(assignment.bank.wording["sheet"]["still-awaiting"], {"labels": labels})))
     return {
         "score": score,
         "output": "\n".join(lines),

@@ -67,13 +67,15 @@ def _libraries() -> Iterator[tuple[str, bytes]]:
 
 def autograder_zip(assignment: Assignment, attempts: int = Rules().attempts) -> bytes:
     kinds = sorted({problem.kind for paper in assignment.papers for problem in paper.problems})
+    bank = assignment.bank
+    phrases = {kind: bank.entry(kind).phrases for kind in kinds}
+    words = {"wording": bank.wording, "vocabulary": bank.vocabulary.files, "phrases": phrases}
     templates = files("grader.templates") / "lms"
     contents = {
         **{name: (templates / name).read_text(encoding="utf-8").encode() for name in _SCRIPTS},
         "grader/importing/headings.json": json.dumps(listed_headings()).encode(),
         "papers.json": "\n".join(assignment_lines(assignment._replace(seed=""))).encode(),
         "rules.json": json.dumps({"attempts": attempts}).encode(),
-        "vocabulary.json": json.dumps(assignment.bank.vocabulary.files).encode(),
-        "phrases.json": json.dumps({kind: assignment.bank.entry(kind).phrases for kind in kinds}).encode(),
+        "words.json": json.dumps(words).encode(),
     }
     return zipped(contents | _our_code(kinds) | dict(_libraries()), _SCRIPTS)

@@ -116,10 +116,13 @@ def download(sent: Sent, assignment_id: int, name: str) -> Outcome:
     if name == "gradescope":
         package = packages.autograder_package(_record(sent, stored).assignment, stored.attempts)
     elif name in ("questions", *packages.SUFFIXES):
-        chosen = sent.valid(QuestionsForm).cleaned_data if name == "questions" else {"to": name, "variants": None}
-        heading, name = store.heading_of(stored), chosen["to"]
+        variants = None
+        if name == "questions":
+            chosen = sent.valid(QuestionsForm).cleaned_data
+            name, variants = chosen["to"], chosen["variants"]
+        heading = store.heading_of(stored)
         spec = read_spec({**heading.spec, "title": heading.title}, heading.bank)
-        package = packages.question_package(name, spec, chosen["variants"], None, sent.progress)
+        package = packages.question_package(name, spec, variants, None, sent.progress)
     else:
         raise Http404
     return sent.giving(File(name + packages.SUFFIXES[name], package.content), package.advice, package.notes)

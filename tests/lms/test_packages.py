@@ -10,17 +10,20 @@ import zipfile
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
+from unittest.mock import patch
 from xml.etree import ElementTree
 
 import pytest
 from support import BANK, SEVEN_POINTS, THREE_POINTS, run, spec_text, write
 
 from grader.documents.editable import pandoc_path
+from grader.lms import moodle
 from grader.lms.variants import QuestionBank
 from grader.marking.examiner import Examiner
 from grader.maths import exact
 from grader.maths.precision import Number
 from grader.problems import kinds
+from grader.problems.bank import built_in_folder
 from grader.progress import quietly
 from grader.setting.spec import read_spec
 
@@ -32,9 +35,9 @@ def exported(target, *problems, variants=VARIANTS, **settings):
     write("spec.toml", spec_text(*problems, **settings))
     assert (
         "import"
-        in run("export", "spec.toml", "--to", target, "--variants", variants, "--seed", "s", "--out", "package").out
+        in run("export", "spec.toml", "--to", target, "--variants", variants, "--seed", "s", "--out", "package.zip").out
     )
-    return "package"
+    return "package.zip"
 
 
 def cloze_gaps(question):
@@ -96,6 +99,25 @@ def canvas_passes(item, typed):
     return False
 
 
+def blackboard_files(path):
+    """Each file's rows of fields, in the order of the parts."""
+    with zipfile.ZipFile(path) as package:
+        return {
+            name: [row.split("\t") for row in package.read(name).decode("ascii").split("\r\n")]
+            for name in package.namelist()
+        }
+
+
+def blackboard_passes(row, typed):
+    kind, _, answer, tolerance = row
+    assert kind == "NUM"
+    return abs(float(typed) - float(answer)) <= float(tolerance)
+
+
+def canvas_feedback(item):
+    return item.findtext("{*}itemfeedback//{*}mattext")
+
+
 def trials(variant, gap, policy):
     """Decimals around the key, on its routes and on its mistakes, each with the marker's finding."""
     key, precision = variant.problem.keys[gap.quantity.name], policy.precision
@@ -103,7 +125,7 @@ def trials(variant, gap, policy):
     places = precision.places(value)
     near = [exact.rounded(value, places + 1) + exact.shifted(k, -places - 1) for k in range(-16, 17, 2)]
     near += [precision.round(value) + exact.shifted(5 * k, -places - 1) for k in range(-6, 7)]
-    near += [exact.rounded(value, places + k) for k in range(-1, 4)]
+    near += [exact.rounded(value, places + k) for k in range(-1, 8)]
     examiner = Examiner(variant.problem, policy, BANK.vocabulary)
     for typed in {*near, round(value), *map(precision.round, (-value, *examiner.landmarks(gap.quantity)))}:
         number = Number(typed, exact.decimal_places(typed))
@@ -121,6 +143,7 @@ def test_both_packages_give_the_markers_verdicts(kind):
     for variant, question, items in zip(variants, in_moodle, in_canvas, strict=True):
         assert sum(weight for weight, _ in cloze_gaps(question)) == int(question.findtext("defaultgrade"))
         for gap, (_, alternatives), item in zip(variant.gaps, cloze_gaps(question), items, strict=True):
+            assert 0 < len(canvas_feedback(item)) <= 5120
             if gap.part.options:
                 right = "ABCD".index(gap.part.answer)
                 assert [credit for credit, _, _ in alternatives] == [
@@ -138,6 +161,93 @@ def test_both_packages_give_the_markers_verdicts(kind):
     assert named
 
 
+@pytest.mark.parametrize("kind", kinds.names())
+def test_blackboard_gives_the_markers_verdicts_without_early_rounding(kind):
+    spec = read_spec({"problems": [{"kind": kind}]}, BANK)
+    bank = QuestionBank(spec._replace(policy=spec.policy._replace(early_rounding=False)), 2, "s", quietly)
+    ((_, variants),), policy = bank.problems(), bank.assignment.policy
+    files = blackboard_files(exported("blackboard", {"kind": kind}, variants=2))
+    for variant, rows in zip(variants, zip(*files.values(), strict=True), strict=True):
+        for gap, row in zip(variant.gaps, rows, strict=True):
+            if gap.part.options:
+                assert row[0] == "MC"
+                assert row[3::2] == [
+                    "correct" if x == gap.part.answer else "incorrect" for x in gap.part.lettered_options
+                ]
+                continue
+            assert "Do not round until the last step" in row[1]
+            key = exact.parse(variant.problem.keys[gap.name].value)
+            for typed, finding in trials(variant, gap, policy):
+                if blackboard_passes(row, typed) == (finding.status == "correct"):
+                    continue
+                if finding.status == "correct":  # only a count as a whole number, which the question does not allow
+                    assert Fraction(typed) == round(key), (row, typed)
+                else:  # only the far end of the range, or between the two neighbours at a tie
+                    unit = Fraction(1, 10) ** policy.precision.places(key)
+                    assert abs(Fraction(typed) - Fraction(row[2])) == unit / 2 or key % unit == unit / 2, (row, typed)
+
+
+@pytest.mark.parametrize("slope", ["0.614962", "-0.614962", "0.605001", "0.625", "0.099996", "123456.784999"])
+def test_every_rounding_of_a_key_at_the_end_of_its_range_passes(slope):
+    problem = {"kind": "slope", "x": [0, 1, 2], "y": [0, float(slope), 2 * float(slope)], "ask": ["slope"]}
+    ((_, alternatives),) = cloze_gaps(questions(exported("moodle", problem))[0])
+    ((item,),) = canvas_groups(exported("canvas", problem))
+    ((row,),) = blackboard_files(exported("blackboard", problem)).values()
+    for typed in (str(round(Decimal(slope), places)) for places in range(2, 7)):
+        assert moodle_grades(alternatives, typed)[0] == 1, typed
+        assert canvas_passes(item, typed) and blackboard_passes(row, typed), typed
+
+
+def test_a_default_moodle_export_fits_and_a_chosen_number_is_kept():
+    said = run("export", "time-series", "--to", "moodle", "--seed", "s", "--out", "fit.xml").out
+    count = int(re.search(r"Variants of each problem: (\d+)", said)[1])
+    assert 1_800_000 < Path("fit.xml").stat().st_size <= 2_000_000
+    assert questions("fit.xml")[count - 1].findtext("name/text").endswith(f"{count:03}")
+    write("long.toml", spec_text({"kind": "slope", "text": "Find the slope. " * 100}, instructions="Take care. " * 100))
+    with patch.object(moodle, "MAX_BYTES", 40_000):
+        said = run("export", "long.toml", "--to", "moodle", "--variants", 9, "--out", "over.xml").out
+    assert len(questions("over.xml")) == 9 and re.search(r"about [1-8] fit", " ".join(said.split()))
+
+
+def test_a_second_export_has_categories_of_its_own():
+    def categories():
+        run("export", "--to", "moodle", "--variants", 1, "--out", "q.xml")
+        return {one.text for one in ElementTree.parse("q.xml").iterfind("question/category/text")}
+
+    first = categories()
+    assert len(first) == 5 and first.isdisjoint(categories())
+
+
+def test_no_solution_names_a_letter():
+    solutions = [one.findtext("generalfeedback/text") for one in questions(exported("moodle", {"kind": "predict"}))]
+    solutions += [canvas_feedback(item) for item in canvas_groups(exported("canvas", {"kind": "predict"}))[-1]]
+    assert all("polation" in text and not re.search(r">[A-D]\. ", text) for text in solutions)
+
+
+@pytest.mark.parametrize("name", [path.stem for path in sorted(built_in_folder().glob("specs/*.toml"))])
+def test_canvas_can_save_every_question_of_a_ready_spec(name):
+    run("export", name, "--to", "canvas", "--variants", 1, "--seed", "s", "--out", "quiz.zip")
+    for (item,) in canvas_groups("quiz.zip"):
+        assert 0 < len(canvas_feedback(item)) <= 5120 and len(item.findtext(".//{*}mattext")) <= 16384
+
+
+def test_a_written_part_is_an_essay_and_what_is_left_out_is_named():
+    spec = spec_text({"kind": "line", "ask": ["slope", "drawn_line", "model_fit"]})
+    write("s.toml", spec + '\n[[problems.parts]]\nname = "why"\nprompt = "Say why."\nanswer = "It is close."\n')
+    said = {
+        to: run("export", "s.toml", "--to", to, "--variants", 2, "--out", f"{to}.zip").out
+        for to in ("moodle", "canvas", "blackboard")
+    }
+    assert all("'drawn_line', is left out" in text and "'why', is an essay" in text for text in said.values())
+    assert [to for to, text in said.items() if "'model_fit', is left out" in text] == ["blackboard"]
+    essays = ElementTree.parse("moodle.zip").findall("question[@type='essay']")
+    assert len(essays) == 2 and "It is close." in essays[0].findtext("graderinfo/text")
+    assert "It is close." not in questions("moodle.zip")[0].findtext("generalfeedback/text")
+    item = canvas_groups("canvas.zip")[-1][0]
+    assert item.findtext(".//{*}fieldentry") == "essay_question" and item.find(".//{*}setvar") is None
+    assert [*blackboard_files("blackboard.zip").values()][-1][0][::2] == ["ESS", "It is close."]
+
+
 def test_moodle_takes_roundings_and_early_routes_but_no_neighbour():
     first, second = questions(
         exported("moodle", THREE_POINTS | {"ask": ["line"]}, SEVEN_POINTS | {"ask": ["intercept"]})
@@ -146,7 +256,9 @@ def test_moodle_takes_roundings_and_early_routes_but_no_neighbour():
     assert [moodle_grades(slope, typed)[0] for typed in ("0.61", "0.605", "0.6", "0.62", "23")] == [1, 1, 0.5, 0, 0]
     assert "upside down" in moodle_grades(slope, "1.65")[1]
     assert [moodle_grades(intercept, typed)[0] for typed in ("0.8", "0.82", "0.85")] == [1, 1, 0]
-    assert base64.b64decode(first.findtext("generalfeedback/file")).startswith(b"\x89PNG")
+    assert (
+        len(ElementTree.fromstring(base64.b64decode(first.findtext("generalfeedback/file"))).findall("{*}circle")) == 3
+    )
     assert "@@PLUGINFILE@@/" + first.find("generalfeedback/file").get("name") in first.findtext("generalfeedback/text")
     assert float(Fraction(slope[0][1].split(":")[0])) == 0.6053
 
@@ -163,6 +275,8 @@ def test_users_text_is_neither_xml_nor_cloze_syntax():
     assert "a//b" in ElementTree.parse(path).findtext("question/category/text")
     item = canvas_groups(exported("canvas", problem, title=NASTY))[0][0]
     assert NASTY in html.unescape(item.findtext(".//{*}mattext"))
+    ((row,), *_) = blackboard_files(exported("blackboard", problem | {"text": f"{NASTY}\t$$\né"})).values()
+    assert len(row) == 10 and "<b>" not in row[1] and f"{NASTY} $$ é" in html.unescape(row[1])
 
 
 def test_an_independent_reader_finds_the_canvas_groups_and_keys():

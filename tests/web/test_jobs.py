@@ -86,10 +86,10 @@ def test_an_oversized_upload_gets_a_page(teacher):
     assert refused.status_code == 413 and "The limit is 20 MB" in refused.text
 
 
-def test_a_download_shows_what_was_left_out(teacher):
+def test_a_download_shows_its_notes(teacher):
     spec = SPEC + '[[problems.parts]]\nname = "why"\nprompt = "Say why."\n'
     ready = teacher.waited(teacher.browser.get(teacher.assign(spec=spec) + "download/moodle"))
-    assert "left out" in text_of(ready) and "data-starts" not in ready.text
+    assert "for you to mark" in text_of(ready) and "data-starts" not in ready.text
 
 
 def test_papers_are_finished_after_a_kill_and_students_answer_meanwhile(own_site):
