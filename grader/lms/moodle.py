@@ -9,6 +9,7 @@ from math import lcm
 from typing import NamedTuple
 
 from grader.lms.variants import Gap, QuestionBank, Variant, by_gap, decimal
+from grader.marking.answer_types import type_of
 from grader.marking.examiner import Examiner
 from grader.marking.feedback import explain, hint
 from grader.marking.intervals import Interval
@@ -98,8 +99,8 @@ def _cloze(bank: QuestionBank, variant: Variant) -> Question:
         assert gap.quantity
         body = (_multichoice if gap.part.options else _numerical)(bank, variant, gap, gap.quantity, phrases)
         text += f"{{{weight}:{body}}}{after}"
-    essays, drawing = [gap.part for gap in variant.gaps if not gap.quantity], bank.drawing(problem)
-    steps = bank.steps(problem, [part for part in problem.parts if part not in essays])
+    drawing = bank.drawing(problem)
+    steps = bank.steps(problem, [part for part in problem.parts if not type_of(problem, part).is_marked_on_paper])
     solution = bank.solution(steps, drawing and f"@@PLUGINFILE@@/{_PICTURE}")
     return Question(text, sum(weights), solution, base64.b64encode(drawing.strip().encode()).decode())
 

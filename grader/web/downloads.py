@@ -125,7 +125,8 @@ def download(sent: Sent, assignment_id: int, name: str) -> Outcome:
         package = packages.question_package(name, spec, variants, None, sent.progress)
     else:
         raise Http404
-    return sent.giving(File(name + packages.SUFFIXES[name], package.content), package.advice, package.notes)
+    advice = "\n".join(" ".join(paragraph.split()) for paragraph in package.advice.split("\n\n"))
+    return sent.giving(File(name + packages.SUFFIXES[name], package.content), advice, package.notes)
 
 
 @action("assignment", long="Filling your gradebook")

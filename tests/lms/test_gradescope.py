@@ -107,7 +107,7 @@ def test_the_limit_can_be_set_and_each_problem_has_its_own():
 
 def test_every_kind_runs_there_and_a_choice_has_one_try():
     own = {"name": "root", "prompt": "Where is y 0?", "formula": "-b / m"}
-    spec = spec_text(*({"kind": kind} for kind in kinds.names()), {"kind": "line", "ask": ["slope"]})
+    spec = spec_text(*({"kind": kind} for kind in kinds.names()), {"kind": "line", "ask": ["slope", "root"]})
     spec += "\n[[problems.parts]]\n" + "".join(f'{key} = "{text}"\n' for key, text in own.items())
     run("make", write("s.toml", spec), "--copies", 1, "--format", "html", "--seed", "s", "--out", "set")
     parts = [part for one in run("key", "set", "--json").json["papers"][0]["problems"] for part in one["parts"]]

@@ -28,6 +28,11 @@ from grader.progress import quietly
 from grader.setting.spec import read_spec
 
 VARIANTS = 6
+PROBLEMS = {kind: {"kind": kind} for kind in kinds.names()} | {
+    "inference": {"kind": "line", "ask": ["se_slope", "t", "p", "conclusion", "slope_interval"]},
+    "printout": {"kind": "line", "given": "printout", "ask": ["line", "r2_meaning", "residual", "slope_interval"]},
+    "vector": {"kind": "line", "ask": ["residuals"]},
+}
 NASTY = "{1:NM:=5} ~#} <b>& ]]> \\ a/b @@PLUGINFILE@@"
 
 
@@ -132,13 +137,20 @@ def trials(variant, gap, policy):
         yield str(number), examiner.try_out(gap.quantity, number)
 
 
-@pytest.mark.parametrize("kind", kinds.names())
-def test_both_packages_give_the_markers_verdicts(kind):
-    count = 1 if kind == "seasonal" else 2 if kind in ("exponential", "power", "partial", "coded-data") else VARIANTS
-    bank = QuestionBank(read_spec({"problems": [{"kind": kind}]}, BANK), count, "s", quietly)
+@pytest.mark.parametrize("problem", PROBLEMS.values(), ids=PROBLEMS)
+def test_both_packages_give_the_markers_verdicts(problem):
+    kind = problem["kind"]
+    count = (
+        1
+        if kind == "seasonal" or "ask" in problem
+        else 2
+        if kind in ("exponential", "power", "partial", "coded-data")
+        else VARIANTS
+    )
+    bank = QuestionBank(read_spec({"problems": [problem]}, BANK), count, "s", quietly)
     ((_, variants),), policy = bank.problems(), bank.assignment.policy
-    in_moodle = questions(exported("moodle", {"kind": kind}, variants=count))
-    in_canvas = zip(*canvas_groups(exported("canvas", {"kind": kind}, variants=count)), strict=True)
+    in_moodle = questions(exported("moodle", problem, variants=count))
+    in_canvas = zip(*canvas_groups(exported("canvas", problem, variants=count)), strict=True)
     named = 0
     for variant, question, items in zip(variants, in_moodle, in_canvas, strict=True):
         assert sum(weight for weight, _ in cloze_gaps(question)) == int(question.findtext("defaultgrade"))
@@ -161,12 +173,12 @@ def test_both_packages_give_the_markers_verdicts(kind):
     assert named
 
 
-@pytest.mark.parametrize("kind", kinds.names())
-def test_blackboard_gives_the_markers_verdicts_without_early_rounding(kind):
-    spec = read_spec({"problems": [{"kind": kind}]}, BANK)
+@pytest.mark.parametrize("problem", PROBLEMS.values(), ids=PROBLEMS)
+def test_blackboard_gives_the_markers_verdicts_without_early_rounding(problem):
+    spec = read_spec({"problems": [problem]}, BANK)
     bank = QuestionBank(spec._replace(policy=spec.policy._replace(early_rounding=False)), 2, "s", quietly)
     ((_, variants),), policy = bank.problems(), bank.assignment.policy
-    files = blackboard_files(exported("blackboard", {"kind": kind}, variants=2))
+    files = blackboard_files(exported("blackboard", problem, variants=2))
     for variant, rows in zip(variants, zip(*files.values(), strict=True), strict=True):
         for gap, row in zip(variant.gaps, rows, strict=True):
             if gap.part.options:
@@ -232,7 +244,7 @@ def test_canvas_can_save_every_question_of_a_ready_spec(name):
 
 
 def test_a_written_part_is_an_essay_and_what_is_left_out_is_named():
-    spec = spec_text({"kind": "line", "ask": ["slope", "drawn_line", "model_fit"]})
+    spec = spec_text({"kind": "line", "ask": ["slope", "drawn_line", "model_fit", "why"], "size": 10})
     write("s.toml", spec + '\n[[problems.parts]]\nname = "why"\nprompt = "Say why."\nanswer = "It is close."\n')
     said = {
         to: run("export", "s.toml", "--to", to, "--variants", 2, "--out", f"{to}.zip").out
