@@ -303,3 +303,11 @@ def test_an_independent_reader_finds_the_canvas_groups_and_keys():
     latex = "".join(path.read_text(encoding="utf-8") for path in Path().rglob("*.tex"))
     assert "0.61" in latex
     assert "Extrapolation" in latex
+
+
+def test_a_solution_too_long_for_canvas_keeps_its_last_step():
+    x = [n + 0.125 for n in range(1000, 1040)]
+    problem = {"kind": "line", "x": x, "y": [round(1.7 * v + v * v % 9, 3) for v in x], "ask": ["sse"]}
+    said = run("export", write("s.toml", spec_text(problem)), "--to", "canvas", "--out", "quiz.zip").out
+    ((item,),) = canvas_groups("quiz.zip")
+    assert "cut down" in said and "SSE =" in canvas_feedback(item) and len(canvas_feedback(item)) <= 5120
