@@ -148,15 +148,17 @@ def pen_width(blots: Sequence[Blot]) -> float:
 def blots_in(cutting: Cutting) -> list[Blot]:
     """All that was written, down to the points. A box with nothing but specks has none."""
     darkness = 255 - cv2.GaussianBlur(cutting.ink, (0, 0), 0.7).astype(np.float32)
-    darkness -= np.percentile(darkness, 40)
+    darkness -= min(float(np.percentile(darkness, 40)), FAINTEST_INK)  # the grain of the paper
     count, labels = cv2.connectedComponents((darkness > FAINTEST_INK).astype(np.uint8))
     ys, xs = np.nonzero(labels)
     owners = labels[ys, xs]
     blots = []
     for label in range(1, count):
         haze = Blot(xs[owners == label], ys[owners == label])
-        shades = darkness[haze.ys, haze.xs]  # each has its own threshold, so that pencil survives beside pen
-        blots += haze.pieces(shades > 0.45 * np.percentile(shades, 90))
+        shades = darkness[haze.ys, haze.xs]
+        full = float(np.percentile(shades, 90))  # each has its own, so that pencil survives beside pen
+        for blot in haze.pieces(shades > 0.45 * full):
+            blots += _sign_apart(blot, darkness[blot.ys, blot.xs] > 0.72 * full)
     blots = [blot for blot in blots if _is_answer(blot, cutting)]
     strokes = [blot for blot in blots if blot.size > LARGEST_SPECK]
     if not strokes:
@@ -171,6 +173,23 @@ def blots_in(cutting: Cutting) -> list[Blot]:
         return is_near and is_level and len(blot.xs) > 0.3 * pen**2 and darkness[blot.ys, blot.xs].max() > 0.35 * shade
 
     return [blot for blot in blots if blot.size > LARGEST_SPECK or could_be_point(blot)]
+
+
+def _sign_apart(blot: Blot, is_dark: NDArray[np.bool_]) -> list[Blot]:
+    """Frees a point or comma at its foot, or a minus on its left, that only a blur joins to it."""
+    cores, pen = blot.pieces(is_dark), pen_width([blot])
+    if not 2 <= len(cores) <= 3:  # a grainy pencil has many, which mean nothing
+        return [blot]
+    for core in cores:
+        is_point = core.width < 2.5 * pen < blot.height / 2 and core.top > blot.top + 0.62 * blot.height
+        is_minus = core.width > 2 * max(pen, core.height) and all(core.right <= o.left for o in cores if o is not core)
+        is_midway = blot.height < 4 * pen or abs(core.y - blot.y) < 0.2 * blot.height
+        if (is_point or (is_minus and is_midway)) and len(core.xs) > 0.4 * pen**2:
+            reach = np.maximum(
+                np.abs(blot.xs + 0.5 - core.x) - core.width / 2, np.abs(blot.ys + 0.5 - core.y) - core.height / 2
+            )
+            return [*blot.pieces(reach < 1), *(piece for piece in blot.pieces(reach >= 1) if piece.size > 2 * pen)]
+    return [blot]
 
 
 def is_cut_off(blot: Blot, cutting: Cutting) -> bool:
