@@ -96,7 +96,7 @@ def test_the_names_of_statistics(name, typed, verdict):
     assert verdicts(LINE | {"ask": [name]}, typed) == [verdict]
 
 
-def test_an_lms_has_a_gap_for_each_number_and_none_for_words():
+def test_an_lms_has_a_gap_for_each_number_and_an_essay_for_words():
     own = '\nparts = [{name = "comment", prompt = "Is a line a good model?"}]\n'
     write("spec.toml", spec_text(LINE | {"ask": ["slope_interval", "residuals", "comment"]}) + own)
     ran = run("export", "spec.toml", "--to", "moodle", "--out", "bank.xml")
@@ -106,4 +106,4 @@ def test_an_lms_has_a_gap_for_each_number_and_none_for_words():
     moodle = Path("bank.xml").read_text(encoding="utf-8")
     assert moodle.count(":NUMERICAL:") == 2 + len(X)
     assert all(label in text for label in ("lower end", "upper end", "entry 8") for text in (moodle, canvas))
-    assert "you mark yourself" in ran.out + ran.warnings
+    assert "for you to mark" in ran.out + ran.warnings
