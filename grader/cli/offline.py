@@ -26,17 +26,22 @@ def export(
     target: str,
     name: str | None,
     out: Path,
-    variants: int,
+    variants: int | None,
+    attempts: int | None,
     seed: str | None,
     bank: Path | None,
     runtime: Path | None,
     url: str,
 ) -> None:
+    from grader.lms.variants import DEFAULT_VARIANTS
     from grader.offline import locking, scorm, website
     from grader.offline.runtime import load_runtime
     from grader.storing.folder import write_whole
 
     issued = _self_check_papers(Path(name)) if name and Path(name).is_dir() else None
+    variants = DEFAULT_VARIANTS if variants is None else variants
+    if attempts and target == "web":
+        raise InputError("--attempts does not apply to a static site, where students check as often as they like.")
     if url and not (issued and target == "web"):
         raise InputError("--url goes on students' sheets, so it needs --to web and a folder that `grader make` wrote.")
     if name and Path(name).exists() and (Path(name) / _ONLINE).resolve().is_relative_to(out.resolve()):
@@ -46,7 +51,7 @@ def export(
     address, spec = url and website.site_address(url), spec_from(name, {}, bank)
     seed = seed or (locking.secret(issued, "variants").hex() if issued else None)
     if target == "scorm":
-        package = scorm.scorm_package(spec, variants, seed, load_runtime(runtime, progress), issued, progress)
+        package = scorm.scorm_package(spec, variants, attempts, seed, load_runtime(runtime, progress), issued, progress)
         write_whole(out, package.content)
         say("\n".join([f"Wrote {out}.\n", package.advice, *package.notes]))
         return

@@ -1,6 +1,5 @@
 """The files that every export has: the scripts, Pyodide, and one archive of all the Python that runs in it."""
 
-import ast
 import gzip
 import io
 import json
@@ -14,6 +13,7 @@ from pathlib import Path
 
 from jinja2 import ModuleLoader, PackageLoader, meta
 
+from grader.lms.sources import our_code
 from grader.offline import pages
 from grader.offline.compiling import compiled
 from grader.offline.marker import TEMPLATES
@@ -21,14 +21,6 @@ from grader.offline.runtime import VERSION, Runtime
 from grader.problems.bank import built_in_folder
 from grader.studying.page import site_file
 
-# The marker, and whatever it imports late or finds by name.
-_MODULES = (
-    "offline/marker.py",
-    "problems/own_parts.py",
-    "problems/sandbox.py",
-    "problems/kinds/*.py",
-    "marking/answer_types/*.py",
-)
 _LIBRARIES = ("jinja2", "markupsafe")
 _BANK = ("*.toml", "blocks/*.toml", "kinds/*.toml")
 _PAGES = ("web/practice.html", "web/textbook.html", "web/paper.html")
@@ -38,7 +30,6 @@ _NEVER_IMPORTED = (
     "_pydatetime", "_pydecimal", "_pyio", "_pyrepl", "ctypes", "dbm", "doctest", "email", "http", "imaplib", "mailbox",
     "multiprocessing", "optparse", "pdb", "pickletools", "pydoc", "smtplib", "sqlite3", "unittest", "wsgiref", "xml",
 )  # fmt: skip
-_PACKAGE = Path(__file__).parent.parent
 
 
 def shared_files(runtime: Runtime) -> dict[str, bytes]:
@@ -68,8 +59,7 @@ def _python_files(runtime: Runtime) -> Iterator[tuple[str, bytes]]:
         for name in library.namelist():
             if not name.endswith("/") and not name.startswith(_NEVER_IMPORTED):
                 yield f"{_STANDARD_LIBRARY}/{name}", library.read(name)
-    for path in sorted(_imported({path for pattern in _MODULES for path in _PACKAGE.glob(pattern)})):
-        yield f"/app/grader/{path.relative_to(_PACKAGE).as_posix()}", path.read_bytes()
+    yield from ((f"/app/{name}", code) for name, code in our_code("offline/marker.py", "problems/kinds/*.py").items())
     for name in _LIBRARIES:
         for path in sorted(Path(find_spec(name).origin).parent.glob("*.py")):  # type: ignore[union-attr, arg-type]
             yield f"/app/{name}/{path.name}", path.read_bytes()
@@ -89,21 +79,3 @@ def _compiled_templates() -> Iterator[tuple[str, bytes]]:
         names += sorted({used for used in meta.find_referenced_templates(parsed) if used and used not in names})
         code = templates.compile(parsed, name, raw=True, defer_init=True)
         yield f"{TEMPLATES}/{ModuleLoader.get_module_filename(name)}", code.encode()
-
-
-def _imported(modules: set[Path]) -> set[Path]:
-    """These files of ours, with all that they import as they load."""
-    found, waiting = set(modules), list(modules)
-    while waiting:
-        for line in ast.parse(waiting.pop().read_bytes()).body:
-            if not isinstance(line, ast.ImportFrom) or (line.module or "").split(".")[0] != "grader":
-                continue
-            for name in line.names:
-                steps = f"{line.module}.{name.name}".split(".")[1:]
-                places = [_PACKAGE.joinpath(*steps[:depth]) for depth in range(len(steps) + 1)]
-                paths = {path for one in places for path in (one / "__init__.py", one.with_suffix(".py"))}
-                # Names are compared exactly, since on Windows the class Bank would find bank.py.
-                new = {path for path in paths - found if path.is_file() and path.resolve().name == path.name}
-                found |= new
-                waiting += new
-    return found

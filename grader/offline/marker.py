@@ -17,7 +17,6 @@ from grader.offline.tasks import OwnPaper, Practice, Task, Textbook
 from grader.problems.problem import Problem
 from grader.storing.codec import decode
 from grader.studying.answering import live_reading, posted_answers, with_no_teacher
-from grader.studying.attempts import Rules
 from grader.studying.desk import Desk
 from grader.studying.page import Page, Posted
 from grader.studying.practice import practice_page
@@ -61,7 +60,7 @@ class Sitting:
         self.assignment.known, self.assignment.has_teacher = {}, not task.is_scorm
         paper = self.assignment.papers[0]
         self._paper = paper._replace(problems=tuple(one if one.keys else with_keys(one) for one in paper.problems))
-        self._rules, self._is_scorm = Rules(release=task.release, counts_attempts=task.is_scorm), task.is_scorm
+        self._rules, self._is_scorm = task.rules, task.is_scorm
 
     def desk(self, standing: Standing) -> Desk:
         return Desk(self.assignment, self._paper, standing, self._rules)

@@ -17,7 +17,7 @@ from grader.problems.bank import Bank
 from grader.problems.problem import Problem
 from grader.progress import Progress, quietly
 from grader.setting.spec import Spec
-from grader.studying.attempts import Release
+from grader.studying.attempts import Release, Rules
 
 MAX_BYTES = 10_000_000
 ADVICE = f"""To use it: in your LMS, add a SCORM package, and upload this zip. Allow one attempt at the package, since
@@ -28,15 +28,17 @@ it counts its own, and grade it by its score, which is out of 100.
 def scorm_package(
     spec: Spec,
     variants: int,
+    attempts: int | None,
     seed: str | None,
     runtime: Runtime,
     issued: Assignment | None = None,
     progress: Progress = quietly,
 ) -> Package:
     """The variants are fresh: none has the numbers of an `issued` paper."""
-    _tasks(spec, Draws(spec, 1, seed, issued, quietly), 1)  # so that a paper that is too long is refused at once
+    rules = Rules(attempts or Rules().attempts, Release.FINISHED if spec.solutions else Release.NEVER)
+    _tasks(rules, Draws(spec, 1, seed, issued, quietly), 1)  # so that a paper that is too long is refused at once
     draws = Draws(spec, variants, seed, issued, progress)
-    tasks, notes = _tasks(spec, draws, variants), draws.notes
+    tasks, notes = _tasks(rules, draws, variants), draws.notes
     if labels := [
         part.label for first, *_ in draws.problems.values() for part in first.parts if part not in _marked(first).parts
     ]:
@@ -57,13 +59,13 @@ def _marked(problem: Problem) -> Problem:
     return problem._replace(parts=tuple(p for p in problem.parts if type_of(problem, p).input is not Input.LINES))
 
 
-def _tasks(spec: Spec, draws: Draws, variants: int) -> list[OwnPaper]:
+def _tasks(rules: Rules, draws: Draws, variants: int) -> list[OwnPaper]:
     columns = [list(map(_marked, problems)) for problems in draws.problems.values() if _marked(problems[0]).parts]
     if not columns:
         raise InputError(
             "no problem is left to export: each has only written parts, or the numbers of an issued paper."
         )
-    release, tasks = Release.FINISHED if spec.solutions else Release.NEVER, []
+    tasks = []
     for place in range(min(variants, max(map(len, columns)))):
         assignment = draws.holding(*(column[place % len(column)] for column in columns))
         paper = assignment.papers[0]
@@ -72,5 +74,5 @@ def _tasks(spec: Spec, draws: Draws, variants: int) -> list[OwnPaper]:
                 f"SCORM keeps only 4,096 characters of a learner's work, and these {len(paper.parts)} parts need "
                 f"{needed:,}. Split it into packages of about {len(paper.parts) * ROOM // needed // 10 * 10} parts."
             )
-        tasks.append(OwnPaper(assignment, release, is_scorm=True))
+        tasks.append(OwnPaper(assignment, rules, is_scorm=True))
     return tasks

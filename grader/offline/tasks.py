@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from grader.classroom.assignment import Assignment
-from grader.studying.attempts import Release
+from grader.studying.attempts import Rules
 from grader.studying.practice import Exercise
 from grader.studying.textbook import Points
 from grader.studying.topics import Topic
@@ -33,8 +33,8 @@ class Textbook(NamedTuple):
 
 class OwnPaper(NamedTuple):
     assignment: Assignment  # with one paper
-    release: Release
-    is_scorm: bool = False  # then attempts count, no teacher sees the answers, and room for them is short
+    rules: Rules
+    is_scorm: bool = False  # then no teacher sees the answers, and room for them is short
 
 
 Task = Practice | Textbook | OwnPaper

@@ -19,7 +19,7 @@ from grader.progress import Progress, quietly
 from grader.setting.issuing import fingerprints
 from grader.setting.spec import Spec
 from grader.storing.folder import file_stem
-from grader.studying.attempts import Release
+from grader.studying.attempts import Release, Rules
 from grader.studying.codes import LOOKALIKES, UNKNOWN_CODE, printed
 from grader.studying.practice import Exercise, practice_page
 from grader.studying.textbook import points_in, textbook_page
@@ -97,7 +97,7 @@ def _practice_files(
 
 def _paper_files(issued: Assignment, salt: str, progress: Progress) -> Iterator[locking.Locked]:
     for paper in progress(issued.papers, "Locking papers"):
-        task = OwnPaper(issued.self_check_copy(paper), Release.NEVER)
+        task = OwnPaper(issued.self_check_copy(paper), Rules(release=Release.NEVER, counts_attempts=False))
         text = paper_json(task, fileName=f"answers-{file_stem(paper.student.id)}.csv")
         yield locking.locked(text, locking.code_of(issued, paper), salt)
 

@@ -24,7 +24,7 @@ from grader.studying.attempts import is_finished
 from grader.tables.writing import csv_bytes
 from grader.web import enrolment, serverless, store
 from grader.web.actions import action
-from grader.web.forms import GradebookForm
+from grader.web.forms import GradebookForm, QuestionsForm
 from grader.web.jobs import Outcome
 from grader.web.models import StoredAssignment
 from grader.web.teacher import Sent, own_assignment
@@ -113,17 +113,23 @@ def download(sent: Sent, assignment_id: int, name: str) -> Outcome:
         return sent.giving(_printed(sent, name, stored, record), notes=Publisher(record.assignment).font_warnings())
     if name in ("links", "to-mark", "scores", "marks", "answers"):
         return sent.giving(File(f"{name}.csv", _table(sent, name, stored, _record(sent, stored))))
-    if name == "gradescope":
-        package = packages.autograder_package(_record(sent, stored).assignment)
-    elif name in serverless.NAMES:
-        return serverless.download(sent, name, stored)
-    elif name in packages.SUFFIXES:
+    if name in serverless.NAMES:
+        package = serverless.package(name, stored, sent.progress)
+    elif name == "gradescope":
+        package = packages.autograder_package(_record(sent, stored).assignment, stored.attempts)
+    elif name in ("questions", *packages.SUFFIXES):
+        variants = None
+        if name == "questions":
+            chosen = sent.valid(QuestionsForm).cleaned_data
+            name, variants = chosen["to"], chosen["variants"]
         heading = store.heading_of(stored)
         spec = read_spec({**heading.spec, "title": heading.title}, heading.bank)
-        package = packages.question_package(name, spec, packages.DEFAULT_VARIANTS, None, sent.progress)
+        package = packages.question_package(name, spec, variants, None, sent.progress)
     else:
         raise Http404
-    return sent.giving(File(name + packages.SUFFIXES[name], package.content), package.advice, package.notes)
+    suffix = packages.SUFFIXES.get(name, ".zip")
+    advice = "\n".join(" ".join(paragraph.split()) for paragraph in package.advice.split("\n\n"))
+    return sent.giving(File(name + suffix, package.content), advice, package.notes)
 
 
 @action("assignment", long="Filling your gradebook")

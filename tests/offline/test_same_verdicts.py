@@ -9,7 +9,7 @@ from support import ROOT, assigned, run, spec_text, write
 from grader.offline.drawing import task_json
 from grader.offline.tasks import OwnPaper, Practice
 from grader.problems import kinds
-from grader.studying.attempts import Release
+from grader.studying.attempts import Release, Rules
 from grader.studying.practice import Exercise
 from grader.studying.topics import topics
 
@@ -70,7 +70,7 @@ def test_every_kind_runs_from_the_bundle_and_from_a_sealed_copy(browser):
         right, wrong = ({part.label: text or part.answer for part in paper.parts} for text in ("", "1.23"))
         requests = [right, wrong | {"solution": "1"}]
         assert [text for text, _ in browser(task, requests)] == [native_page(task, one) for one in requests], recipe
-        sealed = OwnPaper(assignment.self_check_copy(paper), Release.NEVER)
+        sealed = OwnPaper(assignment.self_check_copy(paper), Rules(release=Release.NEVER))
         statuses = [mark.status for mark in assignment.mark(paper.problems[0], right)]
         assert browser(sealed, [right | {"problem": "1"}])[0][1] == statuses, recipe
     assert set(kinds.names()) <= set(topics())

@@ -15,7 +15,7 @@ from support import THREE_POINTS, assigned, run, spec_text, write
 from grader.offline import marker
 from grader.offline.drawing import task_json
 from grader.offline.tasks import OwnPaper
-from grader.studying.attempts import Release
+from grader.studying.attempts import Rules
 
 pytestmark = pytest.mark.usefixtures("runtime")
 WRITTEN = '[[problems.parts]]\nname = "comment"\nprompt = "Is a line a good model?"\n'
@@ -78,7 +78,7 @@ def submit(lesson, number, **answers):
 
 def test_work_resumes_and_the_score_is_recorded(page, host):
     first, second = THREE_POINTS | {"ask": ["slope", "intercept"]}, THREE_POINTS | {"ask": ["sum_x", "comment"]}
-    said = upload(spec_text(first, second, title="A & B <1>") + WRITTEN)
+    said = upload(spec_text(first, second, title="A & B <1>") + WRITTEN, "--attempts", "5")
     assert "no teacher would see them: 2b" in said and said.count("read the keys") == 1
     listed = {file.get("href") for file in ElementTree.parse("www/course/7/imsmanifest.xml").findall(".//{*}file")}
     assert listed | {"imsmanifest.xml"} == set(zipfile.ZipFile("package.zip").namelist())
@@ -96,7 +96,7 @@ def test_work_resumes_and_the_score_is_recorded(page, host):
 
     page.evaluate("localStorage.clear()")  # as on another device
     lesson = launch(page, host, stored=stored)
-    expect(lesson.locator("#outcome-1")).to_contain_text("1 / 2 · 2 attempts left")
+    expect(lesson.locator("#outcome-1")).to_contain_text("1 / 2 · 4 attempts left")
     assert [lesson.locator(f"[name='{label}']").input_value() for label in ("1a", "2a")] == ["−23/38", "1 + 1; 50%"]
     page.evaluate("isDown = true")
     submit(lesson, 1, a="0.61")
@@ -138,7 +138,7 @@ def test_a_paper_that_could_not_resume_is_refused():
 def test_long_answers_never_crowd_out_later_ones(monkeypatch):
     monkeypatch.setattr(marker, "_shown", lambda page: {"status": page.status})
     assignment = assigned(*[THREE_POINTS | {"ask": ["slope", "intercept", "sum_x"]}] * 50)
-    task, saved, refused = task_json(OwnPaper(assignment, Release.FINISHED, is_scorm=True)), "", 0
+    task, saved, refused = task_json(OwnPaper(assignment, Rules(), is_scorm=True)), "", 0
     for number in range(1, 51):
         for slope in ("0.61" + " = 23/38" * 30, "0.61"):
             fields = {"problem": str(number), f"{number}a": slope, f"{number}b": "0.26", f"{number}c": "2"}
