@@ -1,4 +1,4 @@
-"""The codec, and files of format 1."""
+"""The codec, and the files of each stored format."""
 
 import json
 import shutil
@@ -97,3 +97,16 @@ def test_a_ruling_of_format_1_holds_for_a_later_answer_only_if_the_teacher_let_i
     record = Folder(old).record()
     assert record.student("2").marks["1a"].score == score
     assert [item.cause for item in record.marks.review if item.typed == "99"] == causes
+
+
+def test_format_2_opens_with_the_same_marks_pictures_and_self_check_files():
+    fixture = ROOT / "tests/fixtures/format-2"
+    folder = Folder(Path(shutil.copytree(fixture / "folder", "kept")))
+    students = run("grade", "kept", "--json", "--dry-run").json["students"]
+    marks = {s["id"]: {p["label"]: [p["typed"], p["status"], p["score"]] for p in s["parts"]} for s in students}
+    assert marks == json.loads((fixture / "marks.json").read_text())
+    assert [item["typed"] for item in run("review", "kept", "--json").json] == ["zz", "0.81", "(handwritten)"]
+    assert all(map(folder.picture, folder.record().picture_names()))
+    assert run("check", "kept/students/s1.paper", "1a=23/38", "--json").json["parts"][0]["status"] == "correct"
+    run("students", "add", "kept", "s5")
+    assert list(folder.record().papers) == ["s1", "s2", "s3", "s4", "s5"]

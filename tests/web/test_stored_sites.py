@@ -1,5 +1,6 @@
 """Databases that earlier releases made open whole, in SQLite and in PostgreSQL."""
 
+import re
 import sqlite3
 import subprocess
 import zipfile
@@ -70,3 +71,17 @@ def test_a_score_that_the_upgrade_changes_is_listed_once(stored, own_site):
     teacher.sign_in("first")
     assert "1 mark has changed" in teacher.browser.get(ASSIGNMENT).text
     assert text_of(teacher.browser.get(ASSIGNMENT + "history")).count("(s1): 1.5 → 2.5") == 1
+
+
+def test_format_2_keeps_its_answers_attempts_and_scans(tmp_path, own_site):
+    with zipfile.ZipFile(ROOT / "tests/fixtures/format-2/site.zip") as archive:
+        archive.extractall(tmp_path / "data")
+    site = own_site()
+    teacher = Teacher(site)
+    teacher.sign_in("first")
+    assert teacher.scores(ASSIGNMENT) == {"s1": "2", "s2": "0.5", "s3": "1", "s4": "1"}
+    assert "2 attempts left" in site.visitor().get(teacher.rows(ASSIGNMENT, "links")["s4"]["link"]).text
+    boxes = teacher.browser.get(ASSIGNMENT + "scans")
+    assert teacher.browser.get(re.search(r'<img class="handwriting" src="([^"]+)', boxes.text)[1]).status_code == 200
+    teacher.send(boxes, reading="0.61")
+    assert teacher.scores(ASSIGNMENT)["s2"] == "1.5"
