@@ -107,6 +107,6 @@ def test_format_2_opens_with_the_same_marks_pictures_and_self_check_files():
     assert marks == json.loads((fixture / "marks.json").read_text())
     assert [item["typed"] for item in run("review", "kept", "--json").json] == ["zz", "0.81", "(handwritten)"]
     assert all(map(folder.picture, folder.record().picture_names()))
-    assert run("check", "kept/students/s1.paper", "1a=23/38", "--json").json["parts"][0]["status"] == "correct"
+    assert "Correct" in run("check", "kept/students/s1.paper", "1a=23/38").out
     run("students", "add", "kept", "s5")
     assert list(folder.record().papers) == ["s1", "s2", "s3", "s4", "s5"]
