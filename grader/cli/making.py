@@ -101,6 +101,8 @@ def make(
         made = folders.make(Folder(out), chosen, students, seed, handouts, progress)
     _report_made(made, out, wanted)
     say(f"\nWhen the answers are in:  grader grade {out} {out / folders.ANSWERS}")
+    if "pdf" in wanted:
+        say(f"Or scan the sheets:       grader scan {out} scans.pdf")
 
 
 def _report_made(made: "Done", out: Path, formats: tuple[str, ...]) -> None:

@@ -41,7 +41,7 @@ def marks(class_marks: "ClassMarks", folder: Path) -> None:
 
 
 def review(items: Sequence["ReviewItem"], folder: Path) -> None:
-    from grader.grading.inbox import SCANNED
+    from grader.grading.inbox import PAGE, SCANNED
 
     if boxes := sum(item.cause in SCANNED for item in items):
         say(f"To check the scanned boxes ({boxes}):  grader review {folder} --open")
@@ -59,7 +59,10 @@ def review(items: Sequence["ReviewItem"], folder: Path) -> None:
     ]
     print_table(["Code", "Where", "Whose", "Typed", "Cause"], rows)
     meant = items[0].likely if re.fullmatch(r"[\w ./=+()-]+", items[0].likely) else "..."  # safe in any shell
-    say(f'\nSay which student, part or answer was meant:  grader settle {folder} {items[0].code} --as "{meant}"')
+    if items[0].about == PAGE:
+        say("\nScan the page again, if it belongs here.")
+    else:
+        say(f'\nSay which student, part or answer was meant:  grader settle {folder} {items[0].code} --as "{meant}"')
     say(f"Or leave it out:  grader settle {folder} {items[0].code} --ignore")
 
 

@@ -133,6 +133,8 @@ def score_of(mark: Mark) -> float | None:
 
 
 def mark_standing(paper: Paper, standing: Standing, assignment: Assignment) -> StudentMarks:
+    if all(one.is_scanned and not (one.text or one.doubt) for one in standing.answers.values()):
+        standing = standing._replace(answers={})  # an absent student's sheet may be left in the stack
     student = mark_paper(paper, standing.typed, assignment, standing.rulings)
     if scanned := {label: answer for label, answer in standing.answers.items() if answer.is_scanned}:
         student = student._replace(marks={**student.marks, **dict(_unsettled(student, scanned))})

@@ -84,7 +84,8 @@ def test_missing_doubled_and_foreign_pages_are_named():
     assert re.search(r"stack.pdf, page 3: .*another assignment", said)
     assert "awaiting" in statuses(run("grade", "set", "--json").json, "s1")
     saved(Path("late.png"), copied(pages[1], dice))
-    assert set(statuses(run("scan", "set", "late.png", "--json").json, "s1")) == {"blank"}
+    result = run("scan", "set", "late.png", "--json").json
+    assert set(statuses(result, "s1")) == {"blank"} and result["students"][0]["absent"]
 
 
 def test_without_the_extra_it_says_what_to_install(monkeypatch):
