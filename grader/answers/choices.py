@@ -22,9 +22,11 @@ _SHARED_START = 6  # 'extrapolating' is 'extrapolation'
 
 
 def read_choice(typed: str, options: Sequence[str], context: Callable[[], Context]) -> int:
-    """The place of the chosen option in the list."""
+    """The place of the chosen option, from 0: 'B', 'option b' and the second option's own words all give 1."""
     if len(typed) == 1 and 0 <= (place := ascii_lowercase.find(typed.lower())) < len(options):
         return place
+    if options.count(typed) == 1:  # as a form's table of responses has it
+        return options.index(typed)
     known = context()
     tokens = _labelled(tokens_of(typed), known)
     spelt = [_labelled(scan(option), known) for option in options]
@@ -81,7 +83,7 @@ def _chosen(tokens: Sequence[Token], options: Sequence[Sequence[Token]], context
 
 
 def _is_a_copy(tokens: Sequence[Token], option: Sequence[Token], place: int) -> bool:
-    """Whether this is an option of several words in full, perhaps after its own letter."""
+    """Whether this is an option of several tokens in full, perhaps after its own letter: 'B) y = 2x + 1'."""
     typed, words = ([token.key for token in one if token.key != "."] for one in (tokens, option))
     lead = [key for key in typed[: -len(words)] if key not in _PUNCTUATION]
     return len(words) > 1 and typed[-len(words) :] == words and lead in ([], [ascii_lowercase[place]])

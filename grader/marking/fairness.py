@@ -93,7 +93,7 @@ class Referee:
     def check_routes(self, quantity: Quantity, standard: Standard, routes: Routes, precision: Precision) -> None:
         """No right route may end on a mistake, or on the key to one figure, which would be marked imprecise."""
         reach, key = routes.reach(precision)[quantity], entered(standard.key)
-        if not self._fairness or reach == 0 or quantity.is_blurred:
+        if not self._fairness or reach == 0:
             return
         one_figure = exact.rounded(standard.key, -exact.magnitude(standard.key))
         avoided = [entered(one_figure)] if standard.is_one_figure(Number(one_figure, 0)) else []

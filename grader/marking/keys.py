@@ -56,9 +56,9 @@ def work_out_keys(
         carry = _places_to_carry(routes, numbers, policy.precision) if routes else None
         precision = carrying(carry, policy)
 
-        referee, foreseen, slips = Referee(calculator, fairness), Slips(method, calculator, precision), {}
+        referee, slip_maker, slips = Referee(calculator, fairness), Slips(method, calculator, precision), {}
         for quantity, standard in standards.items():
-            made = foreseen.of(quantity, marked[quantity])
+            made = slip_maker.of(quantity, marked[quantity])
             slips[quantity] = list(referee.checked(quantity, standard, made) if quantity in numbers else made)
         referee.check_every_point_counts()
 
@@ -69,8 +69,12 @@ def work_out_keys(
                 for quantity, ends in routes.ends(habit).items():
                     roughs[quantity] |= numbers[quantity].slots(ends)
                     referee.check_clear_of(quantity, roughs[quantity])
+            # A blurred quantity, such as a standard error, has far more routes than the rest, and needs no check.
+            checked = tuple(quantity for quantity in numbers if not quantity.is_blurred)
+            checked_routes = routes if len(checked) == len(numbers) else Routes(calculator, checked)
+            for quantity in checked:
+                referee.check_routes(quantity, numbers[quantity], checked_routes, precision)
             for quantity, standard in numbers.items():
-                referee.check_routes(quantity, standard, routes, precision)
                 reach, key = routes.reach(precision)[quantity], shown(entered(standard.key))
                 apart = max(size(shown(end - key)) for end in routes.unrounded[quantity])  # as a t from tables is
                 reaches[quantity] = None if reach is None else _in_slots(reach + apart, standard)

@@ -3,9 +3,14 @@
 import hmac
 from collections.abc import Iterable, Sequence
 from random import Random
+from time import thread_time
 from typing import TypeVar
 
 T = TypeVar("T")
+
+
+class OutOfTime(Exception):
+    """The dice were thrown after their time limit."""
 
 
 class Dice:
@@ -17,6 +22,17 @@ class Dice:
     def __init__(self, seed: str, *place: object) -> None:
         digest = hmac.digest(seed.encode(), "\0".join(map(str, place)).encode(), "sha256")
         self.fraction = Random(int.from_bytes(digest, "big")).random
+
+    def limit_to(self, seconds: float) -> None:
+        """Raise OutOfTime at any throw after so much of the processor's time. The throws stay the same."""
+        throw, end = self.fraction, thread_time() + seconds
+
+        def fraction() -> float:
+            if thread_time() > end:
+                raise OutOfTime
+            return throw()
+
+        self.fraction = fraction
 
     def between(self, low: float, high: float) -> float:
         return low + (high - low) * self.fraction()

@@ -35,10 +35,13 @@ _TIGHT_OR_LOOSE = (0.15, 1.4)
 
 
 class Setter:
-    """Sets the problems of one spec. `taken` are the fingerprints of problems not to set again."""
+    """Sets the problems of one spec. `taken` are the fingerprints of problems not to set again.
 
-    def __init__(self, spec: Spec, seed: str, taken: Iterable[str] = ()) -> None:
-        self._spec, self._seed = spec, seed
+    With `seconds`, the search for any one problem's numbers raises OutOfTime after that much of the processor's time.
+    """
+
+    def __init__(self, spec: Spec, seed: str, taken: Iterable[str] = (), seconds: float | None = None) -> None:
+        self._spec, self._seed, self._seconds = spec, seed, seconds
         self._taken = set(taken)
         self._fixed: dict[int, Problem] = {}
         self._stories: dict[int, Story] = {}
@@ -51,13 +54,16 @@ class Setter:
         recipe = self._spec.recipes[number - 1]
         with located(recipe.place):
             if recipe.fixed is None:
-                return self._drawn(number, recipe, Dice(self._seed, *whose, number))
+                dice = Dice(self._seed, *whose, number)
+                if self._seconds is not None:
+                    dice.limit_to(self._seconds)
+                return self._drawn(number, recipe, dice)
             if number not in self._fixed:
                 self._fixed[number] = self._own(number, recipe, recipe.fixed)
             return self._fixed[number]
 
     def story(self, number: int) -> Story:
-        """The whole class shares a story, so that its arithmetic is alike. A paper repeats none it need not."""
+        """The whole class shares a problem's story. Of those that suit it, it is the one used least so far."""
         for earlier in range(len(self._stories) + 1, number + 1):
             recipe = self._spec.recipes[earlier - 1]
             suitable = recipe.stories or self._spec.bank.stories_for(recipe.kind)
@@ -87,7 +93,8 @@ class Setter:
         return self._samples[number]
 
     def _candidates(self, number: int, recipe: Recipe, dice: Dice) -> Iterator[tuple[Setup, Method, Working]]:
-        """Believable data, whose choices come out as this student's dice wished."""
+        """Believable data. So that no option is right for most of a class, each choice has a wish: the group of
+        options, picked by this student's dice, that is to hold the right one. After many misses a wish is given up."""
         kind, story = kinds.load(recipe.kind), self.story(number)
         brief = Brief(story, recipe.difficulty, recipe.size, recipe.options)
         sample = self._sample(number, recipe, brief)
@@ -234,7 +241,10 @@ def _check_answers(recipe: Recipe, method: Method, working: Working) -> None:
 def _is_as_wished(
     method: Method, recipe: Recipe, working: Working, wishes: Sequence[tuple[str, Sequence[int]]], given_up: int
 ) -> bool:
-    """What the parts want of the data matters more than the wishes, and the first wish more than the last."""
+    """Whether each choice has its wished answer, and the data meet `Method.wants`.
+
+    The last `given_up` wishes are ignored; if that is more than all of them, so are the wants.
+    """
     if given_up > len(wishes):
         return True
     is_granted = (working[method.quantities[name]] in right for name, right in islice(wishes, len(wishes) - given_up))

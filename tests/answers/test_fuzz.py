@@ -10,6 +10,7 @@ from grader.answers import MAX_LENGTH, Unreadable, read_cell, read_choice, read_
 from grader.marking.context import context_of
 from grader.maths import exact
 from grader.problems.kind import Choice, Line
+from grader.problems.wording import plain
 
 MATHS = [
     *"0123456789", *"0123456789", *"+-*/^()., =xyt%eabm_{", "0.61", "23/38", "1,000", "10^", "√", "sqrt(", "log", "ln(", "½",
@@ -47,7 +48,7 @@ def read(problem, part, text):
     if isinstance(asked, Line):
         return read_line(text, asked.letters, lambda: context)
     if isinstance(asked, Choice):
-        return read_choice(text, [words for _, words in part.options], lambda: context)
+        return read_choice(text, [plain(words) for _, words in part.options], lambda: context)
     return read_number(text, lambda: context, part.unit)
 
 

@@ -15,10 +15,6 @@ from grader.problems.problem import Part
 from grader.problems.wording import plain
 
 
-def _bare(text: str) -> list[str]:
-    return text.casefold().rstrip(". ").split()
-
-
 class ChoiceAnswer(AnswerType[Choice, int]):
     """A reading is the option's place as printed, so 1 is B."""
 
@@ -31,10 +27,7 @@ class ChoiceAnswer(AnswerType[Choice, int]):
         return tuple(dice.shuffled(listed) if self.asked.shuffled else listed)
 
     def read(self, typed: str, part: Part, context: Callable[[], Context]) -> int:
-        copied = [place for place, (_, words) in enumerate(part.options) if _bare(plain(words)) == _bare(typed)]
-        if len(copied) == 1 and len(typed) > 1:  # whatever letters the option has in it, such as the b of a slope
-            return copied[0]
-        return read_choice(typed, [words for _, words in part.options], context)
+        return read_choice(typed, [plain(words) for _, words in part.options], context)
 
     def echo(self, reading: int) -> Sequence[str]:
         return (ascii_uppercase[reading],)

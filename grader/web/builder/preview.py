@@ -10,7 +10,7 @@ from grader.documents.views import ProblemView, Viewer
 from grader.errors import InputError
 from grader.maths.dialects import MATHML
 from grader.problems import kinds
-from grader.problems.dice import Dice
+from grader.problems.dice import OutOfTime
 from grader.problems.problem import Problem
 from grader.setting.issuing import new_assignment
 from grader.setting.recipe import Recipe, kind_name
@@ -47,25 +47,6 @@ class Preview(NamedTuple):
         return bool(self.fault) or any(problem.fault for problem in self.problems)
 
 
-class _TooSlow(Exception):
-    pass
-
-
-class _HurriedSetter(Setter):
-    """Gives up when its time is out. Every try at a problem throws the dice, so they watch the clock."""
-
-    def _drawn(self, number: int, recipe: Recipe, dice: Dice) -> Problem:
-        throw, end = dice.fraction, thread_time() + SECONDS_FOR_A_PROBLEM
-
-        def timed() -> float:
-            if thread_time() > end:
-                raise _TooSlow
-            return throw()
-
-        dice.fraction = timed
-        return super()._drawn(number, recipe, dice)
-
-
 def refuse_bank(source: Table) -> None:
     if "bank" in source:
         raise InputError(
@@ -86,7 +67,7 @@ def _set(setter: Setter, viewer: Viewer, number: int) -> Shown:
         return Shown(((viewer.question(problem), viewer.solved(problem)),))
     except InputError as error:
         return Shown(fault=str(error))
-    except _TooSlow:
+    except OutOfTime:
         return Shown(advice=_SLOW)
     except Exception:  # the draft is stored, so an error page would shut the teacher out of their own work
         logging.getLogger(__name__).exception("A problem could not be previewed")
@@ -108,7 +89,7 @@ def preview(draft: Draft, seed: str) -> Preview:
             places += [place] * (len(spec.recipes) - len(places))
         except InputError as error:
             shown[place] = Shown(fault=str(error))
-    setter, viewer = _HurriedSetter(spec, seed), Viewer(new_assignment(spec, seed), MATHML)
+    setter, viewer = Setter(spec, seed, seconds=SECONDS_FOR_A_PROBLEM), Viewer(new_assignment(spec, seed), MATHML)
     paper = {key: value for key, value in draft.source.items() if key not in ("title", "instructions", "problems")}
     end = thread_time() + SECONDS_FOR_A_PAGE
     for number, place in sorted(enumerate(places, 1), key=lambda pair: pair[1] != draft.editing):
