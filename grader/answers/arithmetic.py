@@ -19,7 +19,7 @@ _CURVE: Terms = {CURVED: ONE}
 _FUNCTIONS: Mapping[str, Callable[[Exact], Exact]] = {
     "root": exact.square_root,
     "log": exact.logarithm,
-    "ln": lambda value: exact.ratio(exact.logarithm(value), exact.logarithm(exact.E)),
+    "ln": exact.natural_logarithm,
     "antilog": lambda value: _power(10, value),
     "exp": lambda value: _power(exact.E, value),
 }

@@ -143,9 +143,8 @@ def _scaled(factor: str, entry: str, tail: str) -> str:
 
 
 def _rows(text: str) -> Iterator[Grid]:
-    bracketed = list(pieces.groups(text))
-    insides = [inside for _, inside, _ in bracketed]
-    is_nested = bracketed and not re.search(r"[^\s,;]", _without_groups(text))
+    insides = [inside for _, inside, _ in pieces.groups(text)]
+    is_nested = insides and not re.search(r"[^\s,;]", _without_groups(text))
     rows: Sequence[str] = insides if is_nested else [row.rstrip(",") for row in pieces.split(ROWS, text) if row]
     has_spaced_commas = any(pieces.outside_brackets(COMMAS[0], row) for row in rows)
     for between in (COMMAS[0], *([] if has_spaced_commas else [_SPACE]), COMMAS[1]):

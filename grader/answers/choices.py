@@ -84,7 +84,7 @@ def _chosen(tokens: Sequence[Token], options: Sequence[Sequence[Token]], context
 
 def _is_a_copy(tokens: Sequence[Token], option: Sequence[Token], place: int) -> bool:
     """Whether this is an option of several tokens in full, perhaps after its own letter: 'B) y = 2x + 1'."""
-    typed, words = ([token.key for token in one if token.key != "."] for one in (tokens, option))
+    typed, words = ([token.key for token in one if token.key.strip(".")] for one in (tokens, option))
     lead = [key for key in typed[: -len(words)] if key not in _PUNCTUATION]
     return len(words) > 1 and typed[-len(words) :] == words and lead in ([], [ascii_lowercase[place]])
 

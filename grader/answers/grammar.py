@@ -62,6 +62,11 @@ class Clause:
         return [one for side in self.sides for one in side.names]
 
     @property
+    def has_value(self) -> bool:
+        """'m = 0.61' has one, and 'y = 2x' has not."""
+        return any(maths.value for maths in self.maths)
+
+    @property
     def is_complete(self) -> bool:
         return bool(self.maths) or sum(bool(side.names) for side in self.sides) > 1
 

@@ -123,7 +123,7 @@ def _cuts(text: str) -> Iterator[tuple[str, str, bool]]:
     """Each way to make two answers of the text, the likeliest first, and whether the second is a margin."""
     if MARGIN.search(text):
         sides = pieces.split(MARGIN, text)
-        inner = [(f"{head} {inside} {tail}") for head, inside, tail in pieces.groups(text) if MARGIN.search(inside)]
+        inner = [f"{head} {inside} {tail}" for head, inside, tail in pieces.groups(text) if MARGIN.search(inside)]
         sides = pieces.split(MARGIN, inner[0]) if len(sides) == 1 and inner else sides
         if len(sides) == 2:
             yield sides[0], sides[1], True

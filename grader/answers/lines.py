@@ -92,7 +92,7 @@ def _line(letters: Letters, context: Context, answer: Answer) -> Ways:
         raise Unreadable("contradiction")
     directions = [word for clause in answer.clauses for word in clause.directions + clause.later_directions]
     for word in answer.signs + directions:
-        if (word.means(Role.SIGN, "negative") or word.means(Role.DIRECTION, "down")) != (lines[0].slope.value < 0):
+        if word.says_negative != (lines[0].slope.value < 0):
             raise Unreadable("words", word.text)
     if any(word.means(Role.DIRECTION, "down") for word in directions):  # it may have been meant as a minus sign
         raise Unreadable("words", directions[0].text)
@@ -114,7 +114,7 @@ def _gives_a_quantity(clause: Clause) -> bool:
     """Whether a clause is like 'm = 0.61' or 'r² = 0.97'."""
     names = clause.names or clause.later_names
     quantities = [name for name in names if name.quantities and (name.is_symbol or not name.variables)]
-    return not all(map(_is_the_line, quantities)) and any(maths.value for maths in clause.maths)
+    return not all(map(_is_the_line, quantities)) and clause.has_value
 
 
 def _is_the_line(name: Name) -> bool:

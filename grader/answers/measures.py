@@ -15,7 +15,7 @@ def is_own_unit(cursor: Cursor, token: Token) -> bool:
     return bool(_things(token) & cursor.context.unit.above)
 
 
-def fits(cursor: Cursor, token: Token) -> bool:
+def _fits(cursor: Cursor, token: Token) -> bool:
     """Whether the answer can be in this unit. Where the problem gives none, any will do."""
     context = cursor.context
     if context.unit.above:
@@ -52,7 +52,7 @@ def is_measure(cursor: Cursor) -> bool:
 
 def take_unit(cursor: Cursor) -> None:
     token = cursor.take()
-    if not fits(cursor, token):
+    if not _fits(cursor, token):
         raise Unreadable("other-unit", token.text)
 
 

@@ -19,7 +19,7 @@ def is_general_form(maths: Expression) -> bool:
 
 def lettered(answer: Answer) -> set[str]:
     """The coefficient letters that are given values."""
-    clauses = (clause for clause in answer.clauses if any(maths.value for maths in clause.maths))
+    clauses = (clause for clause in answer.clauses if clause.has_value)
     return {name.key for clause in clauses for name in clause.names if name.is_coefficient}
 
 

@@ -96,8 +96,7 @@ def _reading(context: Context, answer: Answer) -> Reading:
     if not all(best.agrees_with(value) for value in values):
         raise Unreadable("contradiction")
     for word in answer.signs:
-        is_down = word.means(Role.SIGN, "negative") or word.means(Role.DIRECTION, "down")
-        if best.number.value and is_down != (best.number.value < 0):
+        if best.number.value and word.says_negative != (best.number.value < 0):
             raise Unreadable("words", word.text)
     letter = next((name.key for clause in clauses for name in clause.names if name.is_coefficient), "")
     return Reading((finished(best.number),), letter, answer.doubt, tuple(map(finished, best.in_other_units)))
@@ -117,7 +116,7 @@ def _is_restated(first: _Value, second: _Value) -> bool:
 
 def _about_what_is_asked(answer: Answer, context: Context) -> list[Clause]:
     """The clauses that give the answer. The rest must give other quantities, or be equations."""
-    valued = [clause for clause in answer.clauses if any(maths.value for maths in clause.maths)]
+    valued = [clause for clause in answer.clauses if clause.has_value]
     for clause in answer.clauses:
         is_equation = sum(bool(side.names or side.maths) for side in clause.sides) > 1
         if clause not in valued and not (is_equation and valued and clause.separator != "or"):

@@ -12,7 +12,7 @@ from grader.answers.latex import from_latex
 from grader.answers.numbers import Reading, read_number
 from grader.answers.roles import Role
 from grader.answers.tokens import Token, scan
-from grader.answers.unreadable import MAX_LENGTH, MAX_NESTING, Unreadable
+from grader.answers.unreadable import MAX_NESTING, Unreadable, check_length
 
 MARGIN = re.compile(r"±|\+ ?/ ?-|\+-|\bplus(?: or |/)minus\b", re.IGNORECASE)
 # The ways to part the numbers of a list, the likeliest first. A comma with no space after it may be a decimal point.
@@ -37,8 +37,7 @@ _SPELLINGS = [
 
 def plain(typed: str) -> str:
     """The text with one kind of bracket, and no LaTeX: '{{6,1},{1,15}}' becomes '((6,1),(1,15))'."""
-    if len(typed) > MAX_LENGTH:
-        raise Unreadable("too-long")
+    check_length(typed)
     for pattern, spelling in _SPELLINGS:
         typed = pattern.sub(spelling, typed)
     text = re.sub(r"[^\S\n]+", " ", plain_characters(from_latex(typed))).strip().removesuffix(".")

@@ -13,7 +13,7 @@ from grader.answers.grammar import Answer, parse
 from grader.answers.own_words import COPIED_PROMPT
 from grader.answers.roles import Role
 from grader.answers.tokens import END, Shape, Token, scan, text_of
-from grader.answers.unreadable import MAX_LENGTH, Unreadable
+from grader.answers.unreadable import Unreadable, check_length
 from grader.answers.words import is_known
 
 T = TypeVar("T")
@@ -22,8 +22,7 @@ _SPACE = Token(Shape.END, gap=" ")
 
 
 def tokens_of(typed: str) -> list[Token]:
-    if len(typed) > MAX_LENGTH:
-        raise Unreadable("too-long")
+    check_length(typed)
     return scan(typed)
 
 

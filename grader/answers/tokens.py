@@ -40,6 +40,11 @@ class Token(NamedTuple):
         return self.senses.get(role, ("",))[0]
 
     @property
+    def says_negative(self) -> bool:
+        """Such as 'negative' or 'falls'."""
+        return self.means(Role.SIGN, "negative") or self.means(Role.DIRECTION, "down")
+
+    @property
     def is_spaced(self) -> bool:
         return self.gap.endswith((" ", "-"))
 

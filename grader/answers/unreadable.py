@@ -15,3 +15,8 @@ class Unreadable(Exception):
     def __init__(self, cause: str, word: str = "", likely: str = "") -> None:
         super().__init__(cause)
         self.cause, self.word, self.likely = cause, word, likely
+
+
+def check_length(typed: str) -> None:
+    if len(typed) > MAX_LENGTH:
+        raise Unreadable("too-long")

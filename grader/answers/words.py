@@ -31,7 +31,7 @@ class Lexicon(NamedTuple):
             token, length = self._longest_phrase(tokens, place)
             labelled += self._by_its_parts(token) if token.shape is Shape.WORD and not token.senses else [token]
             place += length
-        return [_settled(token, after) for token, after in zip(labelled, [*labelled[1:], END], strict=False)]
+        return [_by_its_neighbour(token, after) for token, after in zip(labelled, [*labelled[1:], END], strict=False)]
 
     def _longest_phrase(self, tokens: Sequence[Token], start: int) -> tuple[Token, int]:
         first = tokens[start]
@@ -89,7 +89,7 @@ def _cut_like(text: str, pieces: Sequence[str]) -> list[str]:
     return [text[start:end] for start, end in pairwise(accumulate(map(len, pieces), initial=0))]
 
 
-def _settled(token: Token, after: Token) -> Token:
+def _by_its_neighbour(token: Token, after: Token) -> Token:
     """A number word becomes a numeral. 'a' is an article before a word, and otherwise a letter."""
     if token.has(Role.NUMBER):
         return Token(Shape.NUMERAL, token.text, token.meaning(Role.NUMBER), token.gap)

@@ -27,19 +27,7 @@ def named_mistake(
     A mistake in this step explains it best, then a careless sign or point, then an earlier mistake.
     """
     is_choice = isinstance(quantity, Choice)
-    telling = (
-        matches
-        if is_choice or not matches
-        else [
-            slip
-            for slip in matches
-            if (
-                slip.origin is quantity and quantity.stage is Stage.KEPT
-            )  # such as n − 2, with no arithmetic to slip in
-            or spells_out(typed, standard, [slip])
-            or all(is_telling(typed, value, standard.precision, slip.rivals) for value in right)
-        ]
-    )
+    telling = [slip for slip in matches if is_choice or _is_no_chance(slip, quantity, typed, standard, right)]
     if not is_choice and not (telling and telling[0].origin is quantity):
         for value in right:
             if careless := careless_slip(typed, value, standard):
@@ -53,6 +41,15 @@ def named_mistake(
         unrounded,
         slip.code if telling else None,
         slips=(slip, *(s for s in matches if s is not slip)),
+    )
+
+
+def _is_no_chance(slip: Slip, quantity: Quantity, typed: Number, standard: Standard, right: list[Exact]) -> bool:
+    """Whether a slip that gives the typed number may be named as its cause."""
+    if slip.origin is quantity and quantity.stage is Stage.KEPT:  # such as n − 2, with no arithmetic to slip in
+        return True
+    return spells_out(typed, standard, [slip]) or all(
+        is_telling(typed, value, standard.precision, slip.rivals) for value in right
     )
 
 

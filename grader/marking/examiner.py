@@ -64,7 +64,7 @@ class Examiner:
         written: Collection[tuple[Quantity, Exact]] = (),
     ) -> None:
         self._problem, self._policy, self._vocabulary = problem, policy, vocabulary
-        self._script = Script(written)
+        self.script = Script(written)
         self.confirmed: dict[Quantity, str] = {}  # mistakes too near the key to name, until a later part agreed
 
     @cached_property
@@ -78,25 +78,21 @@ class Examiner:
         return _standard(problem.keys[quantity.name].value, self._policy, is_count)
 
     @property
-    def script(self) -> Script:
-        return self._script
-
-    @property
     def method(self) -> Method:
         return self._problem.method
 
     def is_new(self, quantity: Quantity) -> bool:
-        return not quantity.hidden and all(answer.quantity is not quantity for answer in self._script.answers)
+        return not quantity.hidden and all(answer.quantity is not quantity for answer in self.script.answers)
 
     def skip(self, quantities: Iterable[Quantity]) -> None:
         """Note a part left unanswered, so that its mistakes are looked for in later ones."""
-        self._script.skipped += quantities
+        self.script.skipped += quantities
 
     def judge(self, quantity: Quantity, typed: Number, beside_new_work: bool = False) -> Finding:
         """`beside_new_work`: the same part has another number, which no earlier part asked for."""
         standard = self.standard(quantity)
         finding = self._finding(quantity, typed, standard, beside_new_work)
-        self._script.answers.append(Answer(quantity, typed, standard, finding))
+        self.script.answers.append(Answer(quantity, typed, standard, finding))
         return finding
 
     def try_out(self, quantity: Quantity, typed: Number) -> Finding:
@@ -107,7 +103,7 @@ class Examiner:
         """Record a value that is right for a reason of the caller's own."""
         standard = self.standard(quantity)
         finding = Finding(CORRECT, standard.key)
-        self._script.answers.append(Answer(quantity, typed, standard, finding))
+        self.script.answers.append(Answer(quantity, typed, standard, finding))
         return finding
 
     def _finding(self, quantity: Quantity, typed: Number, standard: Standard, beside_new_work: bool = False) -> Finding:
@@ -122,7 +118,7 @@ class Examiner:
             or bool(_stand_ins(quantity))
         )
         is_rough, is_mistaken = key.may_be_rough(slot), key.may_be_mistaken(slot)
-        if not (is_in_reach or is_rough or is_mistaken or self._script.bears_on(quantity)):  # most wrong answers
+        if not (is_in_reach or is_rough or is_mistaken or self.script.bears_on(quantity)):  # most wrong answers
             right = [standard.key]
             return _coarse(typed, standard, right) or named_mistake(quantity, typed, standard, right, [])
         question = _Question(quantity, typed, standard)
@@ -134,10 +130,10 @@ class Examiner:
                 and (finding := self._rounded_early(question))
             ):
                 return finding
-            behind = self._script.behind(quantity)
+            behind = self.script.behind(quantity)
             is_own = any(answer.typed.value != answer.standard.key for answer in behind)
             own = self._routes(quantity, self._wrote(behind)) if is_own else None
-            if self._script.answers and (
+            if self.script.answers and (
                 finding := self._restated(question, beside_new_work) or self._followed(question, behind, own)
             ):
                 return finding
@@ -176,7 +172,7 @@ class Examiner:
     def _wrote(self, behind: list[Answer]) -> dict[Quantity, list[Value]]:
         """Where the sheet asks for more places in the working, an answer may still be carried with fewer."""
         precision = self._policy.precision
-        return self._script.wrote(behind, finer_roundings(precision) if self._problem.carry else ())
+        return self.script.wrote(behind, finer_roundings(precision) if self._problem.carry else ())
 
     def _fine_habits(self, question: _Question, routes: Routes) -> Iterator[Habit]:
         """No rounding, and then each fine habit that could end at the typed number."""
@@ -190,7 +186,7 @@ class Examiner:
 
     def _rounded_early(self, question: _Question) -> Finding | None:
         """A route from the givens must also pass through each right answer that the student wrote on the way."""
-        routes, behind = self._routes(question.quantity), self._script.behind(question.quantity)
+        routes, behind = self._routes(question.quantity), self.script.behind(question.quantity)
         passed = [one for one in behind if one.finding.status is CORRECT and one.quantity.stage is Stage.RESULT]
 
         def fits(habit: Habit) -> bool:
@@ -201,24 +197,24 @@ class Examiner:
 
         finding = question.reached(routes, self._fine_habits(question, routes), CORRECT, fits)
         if not finding and passed and all(one.typed.value == one.standard.key for one in behind):
-            own = self._routes(question.quantity, self._script.wrote(behind))  # rounding may start from exact answers
+            own = self._routes(question.quantity, self.script.wrote(behind))  # rounding may start from exact answers
             finding = question.reached(own, self._fine_habits(question, own), CORRECT)
         if finding or not self._problem.carry:
             return finding
         # The other unknown of a pair may have been found first, and carried as it was written.
         named, written = self._problem.method.quantities, rounder(Rounding(self._policy.precision))
-        later = [q for q in _stand_ins(question.quantity) if self._script.typed_for(q.stands_for)]
+        later = [q for q in _stand_ins(question.quantity) if self.script.typed_for(q.stands_for)]
         wrote = {q: [written(entered(self.standard(named[q.stands_for]).key))] for q in later}
         return question.reached(self._routes(question.quantity, wrote), [UNROUNDED], CORRECT) if later else None
 
     def _rounded_roughly(
         self, question: _Question, behind: list[Answer], own: Routes | None, is_indexed: bool
     ) -> Finding | None:
-        """The right method with too few places kept. That costs marks once."""
+        """The right method with too few places kept, as in means to 1 place. Only the first loses marks."""
         quantity, typed, standard = question
         if not self._carrying or isinstance(quantity, Choice) or not typed.value or typed.places is None:
             return None
-        was_rough = any(answer.finding.status is IMPRECISE for answer in self._script.answers)
+        was_rough = any(answer.finding.status is IMPRECISE for answer in self.script.answers)
         centres = own.unrounded[quantity] if own else [entered(standard.key)]
         if not was_rough and not any(is_close(entered(typed.value), centre) for centre in centres):
             # Earlier answers that showed no roughness leave little room for it here.
@@ -233,8 +229,11 @@ class Examiner:
         return None
 
     def _restated(self, question: _Question, beside_new_work: bool) -> Finding | None:
-        """A line that repeats an earlier part. Only repeating wrong ones needs some sign of method."""
-        script = self._script
+        """A number that repeats an earlier part, as the 1.7 of y = 1.7x + 3 repeats a slope of 1.7.
+
+        It earns marks only beside new work or after some sign of method, so that copying a guess earns nothing.
+        """
+        script = self.script
         for earlier in script.answers:
             status, values = earlier.finding.status, (earlier.typed.value, earlier.finding.value)
             if (
@@ -248,7 +247,7 @@ class Examiner:
 
     def _followed(self, question: _Question, behind: list[Answer], own: Routes | None) -> Finding | None:
         """The right method, applied to the student's own earlier answers or to a slip that they showed."""
-        script, quantity = self._script, question.quantity
+        script, quantity = self.script, question.quantity
         if isinstance(quantity, Choice) and not script.shows_method():
             return None
         is_right_so_far = all(answer.finding.status is CORRECT for answer in behind)
@@ -287,7 +286,7 @@ class Examiner:
 
     def slips(self, quantity: Quantity) -> list[Slip]:
         """What each named mistake gives, if the answers so far are right."""
-        answered = frozenset(answer.quantity for answer in self._script.answers)
+        answered = frozenset(answer.quantity for answer in self.script.answers)
         if (quantity, answered) not in self._known_slips:
             slips = Slips(self._problem.method, self._calculator, self._carrying)
             with calculating():
@@ -300,7 +299,7 @@ class Examiner:
 
     def _diagnosis(self, question: _Question, right: list[Exact], behind: list[Answer], is_indexed: bool) -> Finding:
         quantity, typed, standard = question
-        script, slips = self._script, list[Slip]()
+        script, slips = self.script, list[Slip]()
         # The index assumes that every earlier part was answered, and with its key.
         if is_indexed or any(skipped in quantity.ancestors for skipped in script.skipped):
             slips += self.slips(quantity)
@@ -314,10 +313,13 @@ class Examiner:
         return finding if matches else self._unrounded_by_its_pair(question, behind, finding)
 
     def _unrounded_by_its_pair(self, question: _Question, behind: list[Answer], finding: Finding) -> Finding:
-        """Either of two unknowns may be found first. If this one came from a slip in the other, which is marked
-        later, then that one follows exactly from this one's unrounded value, and the slip still costs one part."""
+        """Either of two unknowns may be found first, but they are marked in one order: b₁, then b₂.
+
+        A student who slips in b₂ and finds b₁ from it loses b₁. This records the unrounded b₁ that they had,
+        from which their b₂ follows exactly, so that the slip costs only one part.
+        """
         quantity, typed, standard = question
-        later = {q: values for q in _stand_ins(quantity) if (values := self._script.typed_for(q.stands_for))}
+        later = {q: values for q in _stand_ins(quantity) if (values := self.script.typed_for(q.stands_for))}
         ends = self._routes(quantity, self._wrote(behind) | later).unrounded[quantity] if later else ()
         value = standard.first_accepted(typed, ends)
         return finding if value is None else finding._replace(value=read_off(value))
@@ -331,10 +333,12 @@ def _standard(stored_key: str, policy: Policy, is_count: bool) -> Standard:
 
 @cache
 def _stand_ins(quantity: Quantity) -> list[Quantity]:
+    """Later quantities from which some route finds this one: b₂, for the b₁ of a pair of equations."""
     return [parent for formula in quantity.formulas for parent in formula.uses if parent.stands_for]
 
 
 def _coarse(typed: Number, standard: Standard, right: list[Exact]) -> Finding | None:
+    """Imprecise, if the answer is one of the right values with too few places: 0.6 for 23/38."""
     for value in right:
         if standard.precision.is_coarse(typed, value):
             return Finding(IMPRECISE, value)

@@ -38,7 +38,7 @@ class Referee:
         self._rows_shown: dict[int, bool] = {}
 
     def checked(self, quantity: Quantity, standard: Standard, slips: Iterable[Slip]) -> Iterator[Slip]:
-        """The same slips, until one would earn marks by the key alone, or looks like another."""
+        """Yields the slips. Raises Unfair at one that would pass for the key, or that gives what another does."""
         key, write = shown(entered(standard.key)), rounder(Rounding(standard.precision.in_figures))
         unit, seen = unit_of(standard.places), dict[Calculated, Slip]()
         harmful, is_strict = self._harmful.setdefault(quantity, []), self._fairness is Fairness.ALL_SHOW
@@ -71,8 +71,11 @@ class Referee:
         self._slots[quantity] = standard.slots(harmful)
 
     def _must_show(self, slip: Slip, is_harmless: bool) -> bool:
-        """A dropped point must show in the first answer that it changes. Another mistake must show wherever
-        it can: an earlier value may be wrong, and the layout keep that out of this one, as Σt = 0 does."""
+        """Whether this slip must lose marks here. It `is_harmless` if it gives the key.
+
+        A dropped point must show in the first answer that it changes. Any other mistake must show, unless it
+        was made earlier and cancels out here: where Σt = 0, a wrong slope leaves the intercept right.
+        """
         if isinstance(slip.origin, int):
             if self._fairness < Fairness.POINTS_SHOW or self._rows_shown.get(slip.origin):
                 return False
@@ -87,6 +90,7 @@ class Referee:
             raise Unfair
 
     def check_clear_of(self, quantity: Quantity, reached: Collection[int]) -> None:
+        """No mistake may end in a slot that rough rounding has `reached`, where it would earn part marks."""
         if not self._slots[quantity].isdisjoint(reached):
             raise Unfair
 

@@ -32,6 +32,7 @@ class Habit(NamedTuple):
     is_loose: bool = False  # it may carry a result unrounded, although the steps behind it were rounded
 
     def tightened(self) -> "Habit":
+        """The same habit, but with every result rounded before it is carried on."""
         return self._replace(results=self.results[:-1], is_loose=False)
 
 

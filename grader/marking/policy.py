@@ -28,6 +28,7 @@ class Status(str, Enum):
 
 CORRECT, FOLLOW_THROUGH, IMPRECISE, INCORRECT, UNREADABLE, BLANK, AWAITING, TEACHER_MARKED = Status
 RIGHT_METHOD = frozenset({CORRECT, FOLLOW_THROUGH})
+RANK = {status: rank for rank, status in enumerate(Status)}  # the worse a verdict, the higher
 
 _EXACT = Precision(None, None)
 

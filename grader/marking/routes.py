@@ -1,4 +1,7 @@
-"""Routes: the values at which right methods end, when a student rounds on the way."""
+"""Routes: the values at which right methods end, when a student rounds on the way.
+
+An intercept's key may be 0.7986, while a route that carries the slope as 1.56 ends at 0.817.
+"""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -239,7 +242,7 @@ class Routes:
         return near
 
     def _rough(self, rounding: Rounding) -> dict[Stage, int]:
-        """For each stage that this rounding changes, a number that it shares with roundings that do the same."""
+        """An id for each stage that this rounding changes. Two roundings that give the same values share an id."""
         if rounding not in self._roughness:
             carry, changed = rounder(rounding), dict[Stage, list[Calculated]]()
             for stage, values in self._stages.items():

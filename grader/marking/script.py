@@ -34,7 +34,7 @@ class Answer(NamedTuple):
 
 
 def _fillers_among(written: Iterable[tuple[Quantity, Exact]], right: Collection[Quantity]) -> set[tuple[int, int]]:
-    """The numbers, as ratios, that were wrongly typed for everything or for three different things."""
+    """Numbers that only fill boxes, as ratios: a 5 that is wrong in three parts, or in both of two."""
     places: dict[tuple[int, int], set[Quantity]] = {}
     for quantity, value in written:
         if not quantity.hidden:
@@ -81,8 +81,10 @@ class Script:
         return is_possible and value.as_integer_ratio() not in self._fillers
 
     def wrote(self, answers: Iterable[Answer], roundings: Sequence[Rounding] = ()) -> dict[Quantity, list[Value]]:
-        """The values with which the student can have carried on: each as typed, then unrounded. Never the key
-        in place of a wrong answer, so one that cannot be carried leaves nothing."""
+        """The values with which the student can have carried on: 0.61 as typed, then the 23/38 behind it.
+
+        A wrong answer that cannot be carried gives no values. The key never stands in for it.
+        """
         values: dict[Quantity, list[Calculated]] = {}
         for answer in answers:
             own = []

@@ -119,7 +119,7 @@ class Slips:
         if rounded is None or not _follows_a_rounding(formula):
             return (value,), pins
         try:
-            drifted = shown(formula.evaluate(rounded))
+            after_rounding = shown(formula.evaluate(rounded))
         except ArithmeticError:
-            drifted = value
-        return (value,) if drifted == value else (value, drifted), pins
+            after_rounding = value
+        return (value,) if after_rounding == value else (value, after_rounding), pins

@@ -1,4 +1,4 @@
-"""The standard that one typed number is held to."""
+"""What one typed number is compared with: the key, and the precision that it must reach."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from decimal import ROUND_HALF_UP, Decimal

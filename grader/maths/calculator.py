@@ -28,11 +28,13 @@ def calculating() -> AbstractContextManager[Context]:
 
 
 def entered(value: Exact) -> Calculated:
+    """An exact value as the calculator holds it: 1/4 is 0.25."""
     return value if type(value) is int else _WORKED.divide(*value.as_integer_ratio())
 
 
 @lru_cache(maxsize=4096)
 def read_off(value: Calculated) -> Exact:
+    """The reverse of `entered`: 0.25 is 1/4."""
     return exact.ratio(*value.as_integer_ratio())
 
 
@@ -43,10 +45,12 @@ def unit_of(places: int) -> Decimal:
 
 
 def size(value: Calculated) -> Calculated:
+    """The absolute value."""
     return -value if value < 0 else value
 
 
 def shown(value: Calculated) -> Calculated:
+    """Without the guard digits, so that 1/3 × 3 is 1 and 1/3 × 3 − 1 is 0."""
     if isinstance(value, int):
         return value
     return _SHOWN.plus(value) if value.adjusted() > _SMALLEST else 0

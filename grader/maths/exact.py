@@ -141,6 +141,7 @@ def is_approximation(value: Exact) -> bool:
 
 
 def readable_text(value: Exact) -> str:
+    """Exactly if that is short, as 23/38 is, or else to six figures or more: 1.41421."""
     return text(value) if is_printable(value) else approximate_text(value, 6)
 
 
@@ -166,6 +167,7 @@ def _decimal(value: Exact) -> Decimal:
 
 
 def in_decimals(function: Callable[[Decimal, Decimal], Decimal]) -> Callable[[Exact, Exact], Exact]:
+    """A function of two Decimals, such as student_t.tail, as one of two exact values."""
     return lambda first, second: Fraction(_CONTEXT.plus(function(_decimal(first), _decimal(second))))
 
 

@@ -1,16 +1,20 @@
-"""Formulas: written once with Python's operators, then evaluated or printed."""
+"""Formulas: written once with Python's operators, then evaluated or printed.
+
+x = column("x")
+mean = step("mean_x", "x̄", total("sum_x", "x", x) / count(x))
+Working({"x": (1, 2, 6)})[mean]  # 3
+"""
 
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum, IntEnum
-from functools import cached_property
-from itertools import repeat
+from functools import cached_property, reduce
 from typing import Any, NamedTuple
 
-from grader.maths import exact, student_t
+from grader.maths import exact, operations, student_t
 from grader.maths.exact import Exact
 
 # A number, or a tuple of numbers for a column. The number type is the Arithmetic's.
@@ -26,7 +30,7 @@ class Arithmetic(NamedTuple):
     ln: Callable[[Value], Value]
     exp: Callable[[Value], Value]
     power: Callable[[Value, Value], Value]
-    settle: Callable[[Value], Value]
+    settle: Callable[[Value], Value]  # tidies a value before it is carried on: 1.999… from (√2)² becomes 2
     t_tail: Callable[[Value, Value], Value]
     t_critical: Callable[[Value, Value], Value]
     rounded: Callable[[Value, Value], Value]  # to so many places
@@ -64,30 +68,6 @@ class Family(Enum):
     MEAN = "mean"
     SPREAD = "s"
     FACTOR = "v"  # an entry of a rank-one fit's row vector
-
-
-_ELEMENTWISE: dict[str, Callable[..., Value]] = {
-    "add": operator.add,
-    "subtract": operator.sub,
-    "multiply": operator.mul,
-    "negate": operator.neg,
-    "raise": operator.pow,
-    "abs": abs,
-    "sign": lambda value: 1 if value > 0 else -1 if value < 0 else 0,
-    "if_less": lambda left, right, then, otherwise: then if left < right else otherwise,
-}
-_COLUMN_TO_NUMBER: dict[str, Callable[..., Value]] = {
-    "total": sum,  # shown at the foot of its column
-    "sum": sum,  # shown as a step, with no table
-    "count": len,
-    "least": min,
-    "greatest": max,
-    "item": operator.getitem,
-}
-_COLUMN_TO_COLUMN: dict[str, Callable[..., Value]] = {
-    "without": lambda column, row: column[:row] + column[row + 1 :],
-    "replaced": lambda column, row, value: (*column[:row], value, *column[row + 1 :]),
-}
 
 
 class Formula:
@@ -171,26 +151,7 @@ class Operation(Formula):
             yield from operand.nodes()
 
     def _compiled(self) -> Callable[[Working], Value]:
-        name = self.name
-        operands = [operand.evaluate for operand in self.operands]
-        fixed = _ELEMENTWISE.get(name) or _COLUMN_TO_NUMBER.get(name) or _COLUMN_TO_COLUMN.get(name)
-        if self.is_column and name not in _COLUMN_TO_COLUMN:
-            rows = [o.evaluate if o.is_column else _repeated(o.evaluate) for o in self.operands]
-            return lambda w: tuple(map(fixed or getattr(w.arithmetic, name), *[row(w) for row in rows]))
-        if len(operands) == 2:  # most nodes, so they are worth a call with no list
-            left, right = operands
-            if name == "divide":
-                return lambda w: w.arithmetic.divide(left(w), right(w))
-            if fixed:
-                return lambda w: fixed(left(w), right(w))
-        if len(operands) == 1:
-            only = operands[0]
-            return (lambda w: fixed(only(w))) if fixed else lambda w: getattr(w.arithmetic, name)(only(w))
-        return lambda w: (fixed or getattr(w.arithmetic, name))(*[operand(w) for operand in operands])
-
-
-def _repeated(evaluate: Callable[[Working], Value]) -> Callable[[Working], Value]:
-    return lambda working: repeat(evaluate(working))
+        return operations.compiled(self)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -231,6 +192,7 @@ class Quantity(Formula):
 
     @cached_property
     def is_blurred(self) -> bool:
+        """Whether this or an ancestor `blurs_slips`. A standard error is, by way of the SSE."""
         return any(quantity.blurs_slips for quantity in (self, *self.ancestors))
 
     @cached_property
@@ -308,8 +270,9 @@ def formula_of(operand: Operand) -> Formula:
 
 
 def apply(name: str, *operands: Operand) -> Formula:
+    """An operation that Python has no operator for: apply("greatest", x) is the largest value in the column x."""
     formulas = tuple(map(formula_of, operands))
-    is_column = name not in _COLUMN_TO_NUMBER and any(formula.is_column for formula in formulas)
+    is_column = name not in operations.COLUMN_TO_NUMBER and any(formula.is_column for formula in formulas)
     return Operation(name, formulas, is_column)
 
 
@@ -341,7 +304,7 @@ def step(name: str, symbol: str, formula: Operand, *routes: Formula, **traits: A
 
 
 def on_the_way(formula: Formula, *routes: Formula, **traits: Any) -> Quantity:
-    """A step of another textbook's route. It is never asked for or shown, so it has no name."""
+    """A value that a student may round on another textbook's route, such as Σx² − n·x̄². It is never asked or shown."""
     return step("", "", formula, *routes, **{"stage": Stage.SPREAD, "hidden": True, **traits})
 
 
@@ -356,6 +319,11 @@ def total(name: str, symbol: str, term: Formula, *routes: Formula) -> Quantity:
 
 def count(rows: Quantity) -> Quantity:
     return step("n", "n", apply("count", rows), stage=Stage.KEPT)
+
+
+def sum_of(terms: Iterable[Formula]) -> Formula:
+    """a + b + c, without the 0 that the built-in sum would print first."""
+    return reduce(operator.add, terms)
 
 
 def item(rows: Formula, row: int) -> Formula:

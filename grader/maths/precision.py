@@ -90,6 +90,7 @@ class Precision(NamedTuple):
         return exact.rounded(value, self.places(value) + extra)
 
     def accepts(self, typed: Number, value: Exact) -> bool:
+        """Whether `typed` is the value or a rounding of it. For 23/38, 0.61, 0.605 and 0.609 are; 0.6 is not."""
         if typed.places is None:
             return exact.same(typed.value, value)
         required = self.places(value)

@@ -116,7 +116,11 @@ class Bank:
 
     @property
     def templates(self) -> dict[str, str]:
-        return {name[10:]: source for name, source in self.own.items() if name.startswith("templates/")}
+        return {
+            name.removeprefix("templates/"): source
+            for name, source in self.own.items()
+            if name.startswith("templates/")
+        }
 
     def entry(self, kind: str) -> Entry:
         if kind not in self._entries:
@@ -130,7 +134,11 @@ class Bank:
     @property
     def own_kinds(self) -> dict[str, Mapping[str, Any]]:
         """The teacher's named kinds: each is the keys of a problem."""
-        named = {name[6:-5]: table for name, table in self.own.items() if name.startswith("kinds/")}
+        named = {
+            name.removeprefix("kinds/").removesuffix(".toml"): table
+            for name, table in self.own.items()
+            if name.startswith("kinds/")
+        }
         return {name: table for name, table in named.items() if name not in (*kinds.names(), kinds.OWN_TABLE)}
 
     def phrases(self, problem: Problem) -> Phrases:

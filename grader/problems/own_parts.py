@@ -15,17 +15,8 @@ from grader.problems.kind import Choice, Method, Mistake, OwnPart, Written
 MAX_FORMULA = 300  # characters
 _MOST_POWER = 60  # the degree of a formula, which bounds the digits in its exact value
 _SPELLINGS = {
-    "^": "**",
-    "−": "-",
-    "–": "-",
-    "×": "*",
-    "·": "*",
-    "÷": "/",
-    "²": "**2",
-    "³": "**3",
-    "π": "pi",
-    "√": "sqrt",
-}
+    "^": "**", "−": "-", "–": "-", "×": "*", "·": "*", "÷": "/", "²": "**2", "³": "**3", "π": "pi", "√": "sqrt",
+}  # fmt: skip
 _OPERATORS: dict[type, Callable[[Formula, Formula], Formula]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,

@@ -111,7 +111,7 @@ def _standardised(values: Sequence[float]) -> list[float]:
     return [(value - mean) / deviation for value in values]
 
 
-def _strays(dice: Dice, pattern: str, across: Sequence[float]) -> list[float]:
+def _residuals(dice: Dice, pattern: str, across: Sequence[float]) -> list[float]:
     """How far each point is from the trend, on any scale. `across` is x, standardised."""
     if pattern == "curved":
         side = dice.choice((-1, 1))
@@ -130,7 +130,7 @@ def _strays(dice: Dice, pattern: str, across: Sequence[float]) -> list[float]:
 def _with_look(dice: Dice, look: Look, trend: Sequence[float], steps: Sequence[int]) -> list[int]:
     """Heights with the mean and the spread of `trend`, which are shared between a line and the look's pattern."""
     size, across, along = len(steps), _standardised(steps), _standardised(trend)
-    strays, r = _strays(dice, look.pattern, across), dice.between(*(look.r or _USUAL_R))
+    strays, r = _residuals(dice, look.pattern, across), dice.between(*(look.r or _USUAL_R))
     tilt = sum(map(mul, strays, across)) / size
     strays = _standardised([stray - tilt * x for stray, x in zip(strays, across, strict=True)])
     mean, spread = sum(trend) / size, sum(map(mul, trend, along)) / size

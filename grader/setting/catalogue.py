@@ -26,10 +26,8 @@ class Listing(NamedTuple):
 
 def _listing(name: str, bank: Bank) -> Listing:
     kind, entry = kinds.load(name), bank.entry(name)
-    brief, dice = (
-        Brief(bank.stories_for(name)[0], "medium", entry.size["medium"], kind.usual_options),
-        Dice("catalogue"),
-    )
+    brief = Brief(bank.stories_for(name)[0], "medium", entry.size["medium"], kind.usual_options)
+    dice = Dice("catalogue")
     while (setup := kind.draw(dice, brief)) is None:
         continue
     method = kinds.method(name, *Style(), setup.variant)

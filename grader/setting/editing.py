@@ -1,4 +1,4 @@
-"""Reads one problem across a class, as a textbook's editor would."""
+"""Finds faults in a class's versions of one problem: repeated numbers, a '+ -3', or an answer that can be guessed."""
 
 import re
 from collections import Counter

@@ -102,7 +102,7 @@ def kind_name(table: Mapping[str, Any]) -> str:
 
 
 def expanded(table: object, own_kinds: Mapping[str, Any]) -> Mapping[str, Any]:
-    """A named kind stands for its keys, under those of the problem that uses it."""
+    """A problem's table with the keys of any teacher's kind that it names. The problem's own keys win."""
     if not isinstance(table, Mapping) or "kind" not in table:
         Settings(table, (*_KEYS, "x", "y")).require("kind")
     assert isinstance(table, Mapping)
@@ -185,7 +185,7 @@ def read_recipes(
 
 
 def _axis(name: str, unit: str) -> Axis:
-    """One of "months" is a month, but one of "m/s" is not an m/."""
+    """With the unit's singular, where dropping an s is safe: "month" for "months", but "m/s" for "m/s"."""
     return Axis(name, unit, unit[:-1] if re.fullmatch(r"[a-z]{2,}[^su]s", unit) else unit)
 
 

@@ -65,14 +65,14 @@ def _check(data: Mapping[str, Value], recipe: Recipe, method: Method) -> None:
 
 
 def with_needs(setup: Setup, recipe: Recipe, method: Method) -> Setup:
-    """For a teacher's own data."""
+    """The data with what the parts need, where none of that has to be drawn. Raises InputError if any is missing."""
     data = _completed(setup, recipe, _needed(method, recipe.ask))
     _check(data, recipe, method)
     return _labelled(setup, recipe, data)
 
 
 def places_for(recipe: Recipe, dice: Dice) -> list[str]:
-    """Where each random value of `at` is to lie. It is settled first, or the easier to draw would win."""
+    """Where each random `at` is to lie, such as "inside". It is chosen before the data, so no place is favoured."""
     has_residual = "residual" in recipe.ask
     return [
         "data" if has_residual and not where else dice.choice(("inside", "outside")) if where in ("", "any") else where
@@ -83,7 +83,7 @@ def places_for(recipe: Recipe, dice: Dice) -> list[str]:
 def with_drawn_needs(
     setup: Setup, recipe: Recipe, method: Method, story: Story, places: Sequence[str], dice: Dice
 ) -> Setup | None:
-    """None if the story cannot bear what was drawn."""
+    """For random data. None if a drawn value is unusable, such as a prediction outside the story's range."""
     needed, basis = _needed(method, recipe.ask), method.basis
     if basis is None or ("at" in setup.data and not basis.time):
         if any(recipe.where) or "at" in recipe.stated:

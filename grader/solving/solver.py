@@ -130,7 +130,7 @@ def solve(
     shown = tuple(problem.method.named) if model.kind == "matrix" else ("sse", "r2", *predicted)
     try:
         values = [working[problem.method.quantities[name]] for name in predicted]
-        working[components(problem.method.named[shown[0]])[0]]
+        working[components(problem.method.named[shown[0]])[0]]  # so that an overflow shows now, and not on a page
     except OverflowError:
         raise InputError("the curve's values are too large to work with. Use smaller x values.") from None
     ranges = [(min(columns[name]), max(columns[name])) for name in model.predictors]

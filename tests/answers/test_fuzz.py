@@ -1,6 +1,6 @@
-"""Whatever is typed, the reader answers or refuses, quickly, and what it offers as likely can be read."""
+"""Whatever is typed, the reader answers or refuses, with bounded work, and what it offers as likely can be read."""
 
-import time
+import sys
 from random import Random
 
 import pytest
@@ -17,6 +17,7 @@ MATHS = [
     "²", "⁻", "−", "·", "'", ":", ";", "\\frac{", "}{", "}", "\\", "$", "y=", "m=", "...", "\u0305", "\u0304", "\u0301", "٣", "𝟗", "①",
     "\n", "Mar", "2027-", "ŷ", "e99", "(3)", "⌟", "€", "2dp", "\x00", "İ", "൵", "<", "Σ", "±", "2020", "2015", "\\sum_", "\\bar",
 ]  # fmt: skip
+MOST_CALLS = 400_000  # about three times what the worst of these answers takes
 WORDS = sorted(BANK.vocabulary.phrases.senses)
 OWN = [
     "sales",
@@ -80,17 +81,30 @@ def test_no_text_crashes_the_reader(seed=7, texts=1500):
     assert likely_count > 20
 
 
+def calls_to_read(problem, part, text):
+    """How many functions are called. Unlike a time, that is the same on a busy machine."""
+    calls = 0
+
+    def count(frame, event, argument):
+        nonlocal calls
+        calls += event == "call"
+
+    sys.setprofile(count)
+    try:
+        read(problem, part, text)
+    except Unreadable as refusal:
+        assert refusal.cause != "too-long"
+    finally:
+        sys.setprofile(None)
+    return calls
+
+
 @pytest.mark.parametrize(
     "piece",
     ["(", "-", "1,", "1 ", "9^", "√", "\\frac", "{", "x", "a ", "the ", "(1)", "(x", "1=", "y=x,", "1.", "when x=", "Σ", "$",
      "-(", "in ", "9e99*", "log", "2^0.1*", "(a ", "hours ", "1\u0305", "3,145+", "11"],
 )  # fmt: skip
-def test_the_longest_answers_are_quick(piece):
-    start = time.process_time()
+def test_the_longest_answers_take_bounded_work(piece):
     for ending in ("1", " zork 1", "..."):
-        for problem, part in PARTS:
-            try:
-                read(problem, part, ("0." * (piece == "11") + piece * MAX_LENGTH)[: MAX_LENGTH - 8] + ending)
-            except Unreadable as refusal:
-                assert refusal.cause != "too-long"
-    assert time.process_time() - start < 5
+        text = ("0." * (piece == "11") + piece * MAX_LENGTH)[: MAX_LENGTH - 8] + ending
+        assert 0 < max(calls_to_read(problem, part, text) for problem, part in PARTS) < MOST_CALLS

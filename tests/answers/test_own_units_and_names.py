@@ -1,8 +1,7 @@
 """Units whose letters are also symbols, and the other names that a part may go by."""
 
 import pytest
-
-from tests.support import verdicts
+from support import verdicts
 
 LINE = {"kind": "line", "x": [1, 2, 3, 4], "y": [2, 5, 6, 9]}  # y = 2.2x
 

@@ -63,7 +63,9 @@ def test_a_centre_that_the_problem_states():
 
 def test_an_end_with_a_thousands_comma_keeps_its_place():
     thousands = INTERVAL | {"y": [1000 * y for y in Y]}
-    assert verdicts(thousands, "886.31 to 1,921") == verdicts(thousands, "886.31 to 1921")
+    low, high = (1000 * (FIT.slope + side * T * FIT.stderr) for side in (-1, 1))
+    assert verdicts(thousands, f"{low:.2f} to {high:,.2f}") == ["correct"]
+    assert marked(thousands, "886.31 to 1,921")[0].read_as == "(886.31, 1921)"
 
 
 def test_residuals_and_their_model_answer():

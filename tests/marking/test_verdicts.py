@@ -43,24 +43,9 @@ def test_early_rounding_needs_no_earlier_part_and_is_explained():
 
 def test_a_wrong_total_costs_one_part():
     line = SEVEN_POINTS | {"ask": ["sum_x", "sum_y", "sum_xy", "sum_xx", "slope", "intercept", "line"]}
-    assert verdicts(line, "113", "182", "3196", "1983", "1.62", "-0.15", "y = 1.62x - 0.15") == [
-        C,
-        C,
-        WRONG,
-        C,
-        FT,
-        FT,
-        FT,
-    ]
-    assert verdicts(line, "113", "182", "3196", "1983", "1.62", "-0.22", "y = 1.62x - 0.22") == [
-        C,
-        C,
-        WRONG,
-        C,
-        FT,
-        FT,
-        FT,
-    ]
+    for intercept in ("-0.15", "-0.22"):  # from the slope as it was written, and unrounded
+        typed = "113", "182", "3196", "1983", "1.62", intercept, f"y = 1.62x - {intercept[1:]}"
+        assert verdicts(line, *typed) == [C, C, WRONG, C, FT, FT, FT]
 
 
 def test_no_follow_through_from_a_value_that_leaves_the_formula_undefined():

@@ -1,3 +1,4 @@
+from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction as F
 from random import Random
 
@@ -60,8 +61,10 @@ def test_every_right_rounding_passes_and_no_neighbour_does():
     draw, precision = Random(2), Precision()
     for _ in range(2000):
         key = F(draw.randint(1, 10**5), draw.randint(1, 10**4)) * draw.choice((1, -1))
-        required = precision.places(key)
-        for places in range(required, required + 4):
-            assert precision.accepts(Number(exact.rounded(key, places), places), key)
-        beyond = exact.rounded(key, required) + exact.shifted(1 if key > 0 else -1, -required)
+        decimal = Decimal(key.numerator) / key.denominator
+        required = max(2, 1 - decimal.adjusted())  # 2 places and 2 figures
+        roundings = [F(decimal.quantize(Decimal(10) ** -(required + more), ROUND_HALF_UP)) for more in range(4)]
+        for places, typed in enumerate(roundings, required):
+            assert precision.accepts(Number(typed, places), key)
+        beyond = roundings[0] + F(1 if key > 0 else -1, 10**required)
         assert not precision.accepts(Number(beyond, required), key)

@@ -148,4 +148,5 @@ EXAMPLES = {
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_a_known_awkward_case(name):
-    assert outcome(EXAMPLES[name], Random(name)) in ("usable", "refused")
+    expected = "usable" if name == "a step to a negative base" else "refused"
+    assert outcome(EXAMPLES[name], Random(name)) == expected

@@ -118,6 +118,8 @@ def test_both_lines(given):
 def test_both_lines_from_random_data(keys):
     assignment, problems = made({**keys, "ask": [*BOTH, "r2"]}, 2)
     for problem in problems:
+        if "x" in problem.data:
+            assert key(problem, "b_xy") == pytest.approx(np.polyfit(floats(problem, "y"), floats(problem, "x"), 1)[0])
         assert key(problem, "b_yx") * key(problem, "b_xy") == pytest.approx(key(problem, "r2"))
         assert keys_earn_full_marks(assignment, problem)
 

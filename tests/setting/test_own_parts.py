@@ -27,7 +27,6 @@ def with_formula(formula, **more):
     ("formula", "value"),
     [
         ("-b/m", -10 / 23),
-        ("4π²/slope", None),
         ("4 × π² ÷ slope", 4 * pi**2 * 38 / 23),
         ("sum((y - mean(y))^2) / (n - 1)", 7 / 3),
         ("max(x) - min(x) + 1e-1", 5.1),
@@ -36,18 +35,15 @@ def with_formula(formula, **more):
     ],
 )
 def test_a_formula_gives_the_key(formula, value):
-    if value is None:
-        with pytest.raises(InputError, match=r"character 2 .* put \* here"):
-            assigned(with_formula(formula))
-    else:
-        key = assigned(with_formula(formula)).papers[0].problems[0].keys["z"].value
-        assert float(Fraction(key)) == pytest.approx(value)
+    key = assigned(with_formula(formula)).papers[0].problems[0].keys["z"].value
+    assert float(Fraction(key)) == pytest.approx(value)
 
 
 @pytest.mark.parametrize(
     ("formula", "message"),
     [
         ("-intercept / slpoe", "character 14 .* Did you mean 'slope'"),
+        ("4π²/slope", r"character 2 .* put \* here"),
         ("(slope + 1", "character 1 .* no partner"),
         ("slope +", "character 8"),
         ("1,5 * slope", "character 2 .* decimal point"),
@@ -114,15 +110,13 @@ def test_a_named_kind_in_a_bank_is_frozen_with_the_papers_and_exports():
     write("spec.toml", 'bank = "mine"\n[[problems]]\nkind = "crossing"\nx = [1, -2, 3]\ny = [1, -1, 2]\n')
     run("make", "spec.toml", "--copies", 1, "--format", "html", "--out", "set")
     run("export", "spec.toml", "--to", "moodle", "--out", "quiz.xml")
-    assert "Where is y 0?" in Path("quiz.xml").read_text()
+    assert "Where is y 0?" in Path("quiz.xml").read_text(encoding="utf-8")
     Path("mine/kinds/crossing.toml").unlink()
     run("grade", "set", write("a.csv", "id,1b\n1,1000.61\n"))
-    assert "Far too large." in Path("set/feedback/1.html").read_text()
+    assert "Far too large." in Path("set/feedback/1.html").read_text(encoding="utf-8")
     run("make", "--retry", "set", "--format", "html", "--out", "again")
-    assert [part["points"] for part in run("key", "again", "--json").json["papers"][0]["problems"][0]["parts"]] == [
-        1,
-        2,
-    ]
+    parts = run("key", "again", "--json").json["papers"][0]["problems"][0]["parts"]
+    assert [part["points"] for part in parts] == [1, 2]
 
 
 def test_named_kinds_in_a_spec_cannot_loop():

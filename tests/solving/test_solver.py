@@ -31,8 +31,11 @@ def test_each_model(model, expected):
     content = table(["x", "y", "w"], *zip(X, Y, X, strict=True))
     fit = solved(content, "--model", model)
     assert floats(fit["coefficients"]) == pytest.approx(expected, rel=1e-11)
+    across, up = np.array((Y, X) if model == "x-on-y" else (X, Y))
+    fitted = expected[0] * expected[1] ** across if model == "exponential" else np.polyval(expected[::-1], across)
+    assert floats(fit["residuals"]) == pytest.approx(up - fitted)
     weights = X if model == "weighted" else 1
-    assert floats([fit["sse"]]) == pytest.approx([np.sum(np.square(floats(fit["residuals"])) * weights)])
+    assert floats([fit["sse"]]) == pytest.approx([np.sum((up - fitted) ** 2 * weights)])
     assert "SSE" in run("solve", "data.csv", "--model", model, "--at", "3", "--out", "fit.pdf").out
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from grader.answers import Context, Reading, Shape, read_array
-from grader.marking.answer_types.base import AnswerType, Gap, Input, Note, Verdict
-from grader.marking.answer_types.entries import combined, each_way, judged, model_text, to_check
+from grader.marking.answer_types.base import AnswerType, Gap, Input, Note, Verdict, model_text
+from grader.marking.answer_types.entries import combined, each_way, judged, to_check
 from grader.marking.examiner import Examiner
 from grader.maths import exact, printing
 from grader.maths.dialects import TYPED

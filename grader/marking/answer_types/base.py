@@ -111,3 +111,10 @@ def printed(value: Exact, precision: Precision) -> Exact:
     """The value itself if it is short enough to write, or else rounded with two places to spare."""
     is_short = not exact.is_approximation(value) and len(exact.text(value)) <= _LONGEST_EXACT
     return value if is_short else precision.round(value, 2)
+
+
+def model_text(value: Exact, precision: Precision) -> str:
+    """One number of a model answer: 23/38 as it is, but √2 as 1.4142 where 2 places are asked for."""
+    if (shorter := printed(value, precision)) == value:
+        return exact.text(value)
+    return exact.decimal_text(shorter, precision.places(value) + 2)

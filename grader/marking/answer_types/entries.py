@@ -3,18 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from grader.answers import Reading
-from grader.marking.answer_types.base import Note, Verdict, printed
+from grader.answers import Reading, Unreadable
+from grader.marking.answer_types.base import Note, Verdict
 from grader.marking.examiner import Examiner
-from grader.marking.policy import INCORRECT, RIGHT_METHOD, Status
+from grader.marking.policy import INCORRECT, RANK, RIGHT_METHOD
 from grader.marking.script import Finding
 from grader.maths import exact
 from grader.maths.calculator import calculating
-from grader.maths.exact import Exact
 from grader.maths.formula import Quantity
-from grader.maths.precision import Number, Precision
-
-_RANK = {status: rank for rank, status in enumerate(Status)}
+from grader.maths.precision import Number
 
 
 class Entry(NamedTuple):
@@ -29,13 +26,20 @@ def each_way(readings: Sequence[Reading]) -> list[list[str]]:
 
 
 def meant(quantity: Quantity, reading: Reading, examiner: Examiner) -> Number:
-    """Of several readings, one that earns marks, or else the nearest to the key."""
-    if len(reading.values) == 1 and not reading.in_other_units:
+    """Of several readings, one that earns marks, or else the nearest to the key: 3,145 is 3145 if the key is 3140.
+
+    Raises Unreadable if the text is doubtful and no reading of it earns marks.
+    """
+    if len(reading.values) == 1 and not reading.in_other_units and not reading.doubt:
         return reading.values[0]
     key = examiner.standard(quantity).key
     by_nearness = sorted(reading.values, key=lambda number: exact.absolute(number.value - key))
-    possible = (*by_nearness, *reading.in_other_units)
-    return next((one for one in possible if examiner.try_out(quantity, one).status in RIGHT_METHOD), by_nearness[0])
+    for number in (*by_nearness, *reading.in_other_units):
+        if examiner.try_out(quantity, number).status in RIGHT_METHOD:
+            return number
+    if reading.doubt:
+        raise Unreadable(reading.doubt)
+    return by_nearness[0]
 
 
 def judged(quantities: Sequence[Quantity], readings: Sequence[Reading], examiner: Examiner) -> list[Entry]:
@@ -55,7 +59,7 @@ def to_check(entries: Sequence[Entry]) -> list[int]:
 
 def combined(entries: Sequence[Entry], read_as: str, notes: Sequence[Note], examiner: Examiner) -> Verdict:
     """A mistake is named only if it explains every entry."""
-    status = max((entry.finding.status for entry in entries), key=_RANK.__getitem__)
+    status = max((entry.finding.status for entry in entries), key=RANK.__getitem__)
     findings = {entry.quantity: entry.finding for entry in entries if entry.finding.status is status}
     named = [finding for finding in findings.values() if finding.mistake and status is INCORRECT]
     codes = dict.fromkeys(code for finding in named for code in _codes(finding))
@@ -75,9 +79,3 @@ def _explains(code: str, entry: Entry, examiner: Examiner) -> bool:
     values = [value for slip in examiner.slips(quantity) if slip.code == code for value in slip.values]
     with calculating():
         return not values or examiner.standard(quantity).first_accepted(typed, values) is not None
-
-
-def model_text(value: Exact, precision: Precision) -> str:
-    if (shorter := printed(value, precision)) == value:
-        return exact.text(value)
-    return exact.decimal_text(shorter, precision.places(value) + 2)

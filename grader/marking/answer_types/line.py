@@ -6,7 +6,7 @@ from typing import ClassVar, TypeVar
 from grader.answers import Context, TypedLine, read_line
 from grader.marking.answer_types.base import AnswerType, Gap, Input, Note, Verdict, printed
 from grader.marking.examiner import Examiner
-from grader.marking.policy import CORRECT, INCORRECT, RIGHT_METHOD, Status
+from grader.marking.policy import CORRECT, INCORRECT, RANK, RIGHT_METHOD
 from grader.marking.script import Finding
 from grader.maths import exact, printing
 from grader.maths.dialects import HAT, TYPED
@@ -17,7 +17,6 @@ from grader.problems.kind import Line, LinearEquation
 from grader.problems.problem import Part
 
 Linear = TypeVar("Linear", bound=LinearEquation)
-_RANK = {status: rank for rank, status in enumerate(Status)}
 
 
 class EquationAnswer(AnswerType[Linear, tuple[TypedLine, ...]]):
@@ -57,7 +56,7 @@ class EquationAnswer(AnswerType[Linear, tuple[TypedLine, ...]]):
 
     def _verdict(self, typed: TypedLine, slope: Finding, intercept: Finding) -> Verdict:
         """The worse of the two halves decides."""
-        worst = intercept if _RANK[intercept.status] > _RANK[slope.status] else slope
+        worst = intercept if RANK[intercept.status] > RANK[slope.status] else slope
         halves = zip(self.quantities, (slope, intercept), strict=True)
         findings = {quantity: finding for quantity, finding in halves if finding.status is worst.status}
         mistake = "swapped" if intercept.mistake == "swapped" and slope.status is INCORRECT else worst.mistake
@@ -65,7 +64,7 @@ class EquationAnswer(AnswerType[Linear, tuple[TypedLine, ...]]):
 
     def _text(self, typed: TypedLine) -> str:
         letters, slope, intercept = self.asked.letters, str(typed.slope), str(typed.intercept)
-        term = {"1": "", "-1": "-"}.get(slope, f"({slope})" if "/" in slope else slope) + letters.variable
+        term = as_factor(slope) + letters.variable
         constant = f" - {intercept[1:]}" if intercept[0] == "-" else f" + {intercept}"
         return f"{letters.response} = {term}{constant if typed.intercept.value else ''}"
 
@@ -103,6 +102,11 @@ class LineAnswer(EquationAnswer[Line]):
             return True
         means = zip(point, line.through, strict=True) if line.through else None
         return means is not None and all(precision.accepts(typed, working[mean]) for typed, mean in means)
+
+
+def as_factor(slope: str) -> str:
+    """A slope as it stands before x: nothing for 1, - for -1, and (2/3) for 2/3."""
+    return {"1": "", "-1": "-"}.get(slope, f"({slope})" if "/" in slope else slope)
 
 
 def _recoded(typed: TypedLine, origin: Exact, unit: Exact) -> TypedLine:

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 
 from grader.answers import Context, Reading, Unreadable, read_number
-from grader.marking.answer_types.base import AnswerType, Gap, Note, Verdict, printed
+from grader.marking.answer_types.base import AnswerType, Gap, Note, Verdict, model_text
+from grader.marking.answer_types.entries import meant
 from grader.marking.examiner import Examiner
-from grader.marking.policy import INCORRECT, RIGHT_METHOD
+from grader.marking.policy import INCORRECT
 from grader.maths import exact
 from grader.maths.exact import Exact
 from grader.maths.formula import Quantity, Working
@@ -34,37 +35,30 @@ class NumberAnswer(AnswerType[Quantity, Reading]):
         return (reading.values[0].value,)
 
     def judge(self, reading: Reading, part: Part, examiner: Examiner) -> Verdict:
-        is_clear = len(reading.values) == 1 and not reading.doubt and not reading.in_other_units
-        number, notes = (reading.values[0], ()) if is_clear else self._meant(reading, examiner)
+        number = meant(self.asked, reading, examiner)
+        notes = _how_it_was_read(reading, number)
         finding = examiner.judge(self.asked, number)
         if reading.name and finding.status is not INCORRECT and self._is_mislabelled(reading.name):
             notes += (Note("mislabelled", self.symbol),)
         return Verdict(str(number), (number.value,), finding.status, finding.mistake, {self.asked: finding}, notes)
 
     def written(self, working: Working, part: Part, precision: Precision) -> str:
-        value = working[self.asked]
-        if (shorter := printed(value, precision)) == value:
-            return exact.text(value)
-        return exact.decimal_text(shorter, precision.places(value) + 2)
+        return model_text(working[self.asked], precision)
 
     def gaps(self) -> Sequence[Gap]:
         return (Gap(self.asked),)
 
-    def _meant(self, reading: Reading, examiner: Examiner) -> tuple[Number, tuple[Note, ...]]:
-        """Of several readings, one that earns marks, or else the nearest to the key."""
-        key = examiner.standard(self.asked).key
-        by_nearness = sorted(reading.values, key=lambda number: exact.absolute(number.value - key))
-        possible = (*by_nearness, *reading.in_other_units)
-        number = next((one for one in possible if examiner.try_out(self.asked, one).status in RIGHT_METHOD), None)
-        if number is None and reading.doubt:
-            raise Unreadable(reading.doubt)
-        number = number or by_nearness[0]
-        if reading.doubt == "date":
-            return number, (Note("from-date", str(number)),)
-        size = exact.magnitude(number.value)
-        is_far_apart = any(abs(exact.magnitude(other.value) - size) > 1 for other in by_nearness)
-        return number, (Note("two-readings", str(number)),) if is_far_apart else ()
-
     def _is_mislabelled(self, name: str) -> bool:
         """Whether a coefficient has the letter of another course's notation, such as b for m."""
         return name != self.symbol and name in _COEFFICIENT_LETTERS and self.symbol in _COEFFICIENT_LETTERS
+
+
+def _how_it_was_read(reading: Reading, number: Number) -> tuple[Note, ...]:
+    """A note if the number was recovered from a date, or if the text could have meant one of quite another size."""
+    if reading.doubt == "date":
+        return (Note("from-date", str(number)),)
+    if reading.values == (number,):
+        return ()
+    size = exact.magnitude(number.value)
+    is_far_apart = any(abs(exact.magnitude(other.value) - size) > 1 for other in reading.values)
+    return (Note("two-readings", str(number)),) if is_far_apart else ()

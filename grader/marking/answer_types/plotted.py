@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from grader.answers import MAX_LENGTH, Context, Unreadable, read_cell, read_line
+from grader.answers import Context, Letters, TypedLine, Unreadable, read_cell, read_line
+from grader.answers.unreadable import check_length
 from grader.errors import InputError
 from grader.marking.answer_types.base import AnswerType, Gap, Input, Verdict
 from grader.marking.answer_types.choice import ChoiceAnswer
+from grader.marking.answer_types.line import as_factor
 from grader.marking.examiner import Examiner
 from grader.marking.policy import CORRECT, FOLLOW_THROUGH, INCORRECT, Status
 from grader.maths import exact
@@ -57,8 +59,7 @@ class DrawnLineAnswer(AnswerType[DrawnLine, tuple[Stroke, ...]]):
     is_marked_on_paper = True
 
     def read(self, typed: str, part: Part, context: Callable[[], Context]) -> tuple[Stroke, ...]:
-        if len(typed) > MAX_LENGTH:
-            raise Unreadable("too-long")
+        check_length(typed)
         if match := _TWO_POINTS.fullmatch(typed):
             (x, y), (to_x, to_y) = points = [_point(inside) for inside in match.groups()]
             if x == to_x:
@@ -70,16 +71,7 @@ class DrawnLineAnswer(AnswerType[DrawnLine, tuple[Stroke, ...]]):
             lines = read_line(typed, letters, context)
         except Unreadable as error:
             raise Unreadable("no-drawing") if error.cause in ("no-line", "not-maths", "no-value") else error from None
-        return tuple(
-            Stroke(
-                line.slope.value,
-                line.intercept.value,
-                f"{letters.response} = {_factor(str(line.slope))}{letters.variable} + {line.intercept}".replace(
-                    "+ -", "- "
-                ),
-            )
-            for line in lines
-        )
+        return tuple(Stroke(line.slope.value, line.intercept.value, _equation_text(line, letters)) for line in lines)
 
     def echo(self, reading: tuple[Stroke, ...]) -> Sequence[str]:
         return [stroke.text for stroke in reading]
@@ -88,10 +80,7 @@ class DrawnLineAnswer(AnswerType[DrawnLine, tuple[Stroke, ...]]):
         return ()
 
     def judge(self, reading: tuple[Stroke, ...], part: Part, examiner: Examiner) -> Verdict:
-        ends, tolerance = (
-            self.ends(examiner.working),
-            self._tolerance(examiner.working, examiner.method.shown_as),
-        )
+        ends, tolerance = self.ends(examiner.working), self._tolerance(examiner.working, examiner.method.shown_as)
         for target, status in self._targets(examiner):
             for stroke in reading:
                 pairs = zip(stroke.heights(ends), target.heights(ends), strict=True)
@@ -153,5 +142,6 @@ def _points_text(points: Sequence[tuple[Exact, Exact]]) -> str:
     return ", ".join(f"({text(x)}, {text(y)})" for x, y in points)
 
 
-def _factor(slope: str) -> str:
-    return {"1": "", "-1": "-"}.get(slope, f"({slope})" if "/" in slope else slope)
+def _equation_text(line: TypedLine, letters: Letters) -> str:
+    text = f"{letters.response} = {as_factor(str(line.slope))}{letters.variable} + {line.intercept}"
+    return text.replace("+ -", "- ")

@@ -1,8 +1,7 @@
 """The least-squares solution of Ax = b, by the normal equations AᵀAx = Aᵀb."""
 
-from collections.abc import Iterable, Sequence
-from functools import reduce
-from operator import add, mul
+from collections.abc import Sequence
+from operator import mul
 
 from grader.errors import InputError, located
 from grader.maths.exact import Exact
@@ -18,6 +17,7 @@ from grader.maths.formula import (
     on_the_way,
     sqrt,
     step,
+    sum_of,
     unknown,
 )
 from grader.problems.dice import Dice
@@ -32,10 +32,6 @@ _LARGEST_DETERMINANT = {"easy": 100, "medium": 100, "hard": 400}
 _LARGEST_ERROR = 4
 
 Square = Sequence[Sequence[Quantity]]
-
-
-def _added(terms: Iterable[Formula]) -> Formula:
-    return reduce(add, terms)
 
 
 def _solved(gram: Square, right: Sequence[Quantity], normal: tuple[Equation, ...]) -> tuple[Quantity, ...]:
@@ -77,7 +73,7 @@ def method(style: Style, rows: int, width: int) -> Method:
         mistakes.append(Mistake(code, entry, formula, carries=False, is_subtle=True))
 
     def dot(one: Quantity, other: Quantity, symbol: str, hidden: bool = False) -> Quantity:
-        formula = _added(item(one, row) * item(other, row) for row in range(rows))
+        formula = sum_of(item(one, row) * item(other, row) for row in range(rows))
         least = 0 if one is other else None
         traits = {"stage": Stage.TOTAL, "hidden": hidden, "least": least}
         entry = step(f"{one.name}_dot_{other.name}", symbol, formula, **traits)
@@ -87,24 +83,24 @@ def method(style: Style, rows: int, width: int) -> Method:
     gram = [[dot(one, other, f"G_{i}{j}", j < i) for j, other in enumerate(a, 1)] for i, one in enumerate(a, 1)]
     right = [dot(one, b, f"c_{i}") for i, one in enumerate(a, 1)]
     letters = [unknown(f"x_{k}") for k in range(1, width + 1)]
-    normal = tuple(Equation(f"normal_{k + 1}", _added(map(mul, gram[k], letters)), right[k]) for k in range(width))
+    normal = tuple(Equation(f"normal_{k + 1}", sum_of(map(mul, gram[k], letters)), right[k]) for k in range(width))
     x = _solved(gram, right, normal)
     for k in range(width if width > 1 else 0):
         slip("diagonal-only", x[k], right[k] / gram[k][k])
         slip("reversed-order", x[k], x[-1 - k])
     for k in range(width):
-        slip("not-inverted", x[k], _added(map(mul, gram[k], right)))
-    heights = (_added(item(one, row) * weight for one, weight in zip(a, x, strict=True)) for row in range(rows))
+        slip("not-inverted", x[k], sum_of(map(mul, gram[k], right)))
+    heights = (sum_of(item(one, row) * weight for one, weight in zip(a, x, strict=True)) for row in range(rows))
     projection = [step(f"p{k}", f"p_{k}", height, blurs_slips=True) for k, height in enumerate(heights, 1)]
     error = [step(f"e{row + 1}", f"e_{row + 1}", item(b, row) - projection[row]) for row in range(rows)]
     for p, e in zip(projection, error, strict=True):
         slip("error-for-projection", p, e)
         slip("reversed-error", e, -e)
         slip("projection-for-error", e, p)
-    squares = _added(e**2 for e in error)
-    by_pythagoras = sqrt(abs(apply("sum", b**2) - _added(map(mul, x, right))))
+    squares = sum_of(e**2 for e in error)
+    by_pythagoras = sqrt(abs(apply("sum", b**2) - sum_of(map(mul, x, right))))
     norm = step("error_norm", "‖e‖", sqrt(squares), by_pythagoras, least=0)
-    mistakes += [Mistake("norm-squared", norm, squares), Mistake("sizes-added", norm, _added(map(abs, error)))]
+    mistakes += [Mistake("norm-squared", norm, squares), Mistake("sizes-added", norm, sum_of(map(abs, error)))]
     askable = (
         Array("ata", tuple(entry for row in gram for entry in row), "A^T A", width=width),
         Array("atb", tuple(right), "A^T b"),

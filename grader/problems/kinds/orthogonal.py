@@ -61,7 +61,7 @@ def prepare(data: dict[str, Value], options: Options) -> Setup:
 
 def draw(dice: Dice, brief: Brief) -> Setup | None:
     square = brief.story._replace(y=brief.story.x._replace(high=brief.story.x.high + 4))  # distances need like scales
-    points = draw_points(dice, brief._replace(story=square)._replace(scatter=0.3))
+    points = draw_points(dice, brief._replace(story=square, scatter=0.3))
     return points.setup() if points else None
 
 

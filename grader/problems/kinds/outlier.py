@@ -58,11 +58,8 @@ def draw(dice: Dice, brief: Brief) -> Setup | None:
     if points is None:
         return None
     x_axis, y_axis = brief.story.x, brief.story.y
-    at = (
-        points.x[-1] + x_axis.step * dice.signed(1, 2)
-        if dice.fraction() < 0.5
-        else points.x[0] + x_axis.step * dice.signed(1, 2)
-    )
+    end = points.x[-1] if dice.fraction() < 0.5 else points.x[0]
+    at = end + x_axis.step * dice.signed(1, 2)
     height = y_axis.value(dice.integer(*y_axis.steps))
     scatter = max(exact.absolute(y - points.fitted(x)) for x, y in zip(points.x, points.y, strict=True))
     if at in points.x or not x_axis.holds(at) or exact.absolute(height - points.fitted(at)) < 3 * scatter:

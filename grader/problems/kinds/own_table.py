@@ -12,6 +12,7 @@ from grader.maths.formula import (
     count,
     given,
     step,
+    sum_of,
     total,
     unknown,
     with_value,
@@ -35,22 +36,18 @@ def power_sums(x: Quantity, y: Quantity, degree: int) -> tuple[list[Quantity], l
     return [count(y), *left], right
 
 
-def _sum(terms: list[Formula]) -> Formula:
-    return sum(terms[1:], terms[0])
-
-
 def _polynomial(degree: int) -> Method:
     """The coefficients are givens here: the solver gets them from the normal equations with sympy."""
     x, y, variable = column("x"), column("y"), unknown("x")
     left, right = power_sums(x, y, degree)
     letters = [unknown(f"c_{k}") for k in range(degree + 1)]
     normal = [
-        Equation(f"normal_{row + 1}", right[row], _sum([letter * left[row + k] for k, letter in enumerate(letters)]))
+        Equation(f"normal_{row + 1}", right[row], sum_of([letter * left[row + k] for k, letter in enumerate(letters)]))
         for row in range(degree + 1)
     ]
     c = [step(f"c{k}", f"c_{k}", Quantity(f"solved_{k}", "")) for k in range(degree + 1)]
     terms = [c[0], *(c[k] * (variable**k if k > 1 else variable) for k in range(1, degree + 1))]
-    curve = Equation("curve", unknown("y"), _sum(terms))
+    curve = Equation("curve", unknown("y"), sum_of(terms))
     first: tuple[Quantity | Equation, ...] = (*left[1:], *right, *normal)
     closing = tuple(normal) if degree <= 3 else ()
     return Method(tuple(c), (), (x, y), figure=Figure(x, y, (curve,)), closing=closing, first=first)

@@ -1,10 +1,7 @@
 """Seasonal indices of quarterly data, measured against a least-squares trend, and a seasonal forecast."""
 
-from functools import reduce
-from operator import add
-
 from grader.errors import InputError, located
-from grader.maths.formula import Formula, Quantity, Stage, Value, Working, column, given, item, on_the_way, step
+from grader.maths.formula import Formula, Quantity, Stage, Value, Working, column, given, item, on_the_way, step, sum_of
 from grader.problems import periods
 from grader.problems.dice import Dice
 from grader.problems.fit import fit_points, value_on
@@ -15,7 +12,7 @@ _SWINGS = (-22, -9, 8, 23)  # per cent above the trend, from the lowest quarter 
 
 
 def _mean(terms: list[Formula]) -> Formula:
-    return reduce(add, terms) / len(terms)
+    return sum_of(terms) / len(terms)
 
 
 def _indices(gaps: Quantity, seasons: str, indices: str) -> tuple[list[Quantity], list[Mistake]]:
@@ -25,7 +22,7 @@ def _indices(gaps: Quantity, seasons: str, indices: str) -> tuple[list[Quantity]
         step(f"quarter_mean_{q + 1}", f"M_{q + 1}", _mean([item(gaps, row) for row in rows[q]]), stage=Stage.MEAN)
         for q in _QUARTERS
     ]
-    whole = step("means_total", "ΣM", reduce(add, means), stage=Stage.SPREAD)
+    whole = step("means_total", "ΣM", sum_of(means), stage=Stage.SPREAD)
     target = 400 if indices == "percent" else 4
     correction = on_the_way(whole / 4 if indices == "additive" else target / whole)
     adjusted, mistakes = [], []

@@ -24,7 +24,7 @@ def draw(dice: Dice, brief: Brief) -> Setup | None:
     story = brief.story
     stride = 5 if story.y.high - story.y.low >= 50 * story.y.step else 2
     turned = story._replace(x=story.y._replace(step=story.y.step * stride, measured=False), y=story.x)
-    points = draw_points(dice, brief._replace(story=turned)._replace(scatter=0.45))
+    points = draw_points(dice, brief._replace(story=turned, scatter=0.45))
     if points is None:
         return None
     at = story.y.step * dice.integer(points.x[0] // story.y.step, points.x[-1] // story.y.step)

@@ -11,9 +11,8 @@ from grader.errors import InputError
 from grader.maths.dialects import MATHML
 from grader.problems import kinds
 from grader.problems.dice import OutOfTime
-from grader.problems.problem import Problem
 from grader.setting.issuing import new_assignment
-from grader.setting.recipe import Recipe, kind_name
+from grader.setting.recipe import kind_name
 from grader.setting.setter import Setter
 from grader.setting.spec import Spec, with_problem, without_problems
 from grader.web.builder.draft import PASTED, Draft, Table
