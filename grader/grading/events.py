@@ -73,6 +73,7 @@ class Ruling(NamedTuple):
     comment: str = ""
     stands: bool = False  # the teacher has looked, and the mark stands
     clears: tuple[str, ...] = ()  # names of fields
+    picture: str = ""  # the one that the teacher saw, where a scanned box has no reading to tell it by
 
     @property
     def sets_the_mark(self) -> bool:

@@ -102,6 +102,9 @@ class Inbox:
             self.scanned[page.digest] = True
             self.review.pop(code_of(page.digest), None)  # it was unread, as while its student was off the list
             self.standings[page.paper], passed_over = with_page(self.standing(page.paper), page)
+            # The site's table of answers holds these readings. Uploaded again, it must not confirm them.
+            kept = self.standings[page.paper].answers
+            self._seen.setdefault(page.paper, []).append([(box.label, kept[box.label]) for box in page.boxes])
             twin, student = sources.get((page.paper, page.number)), self.class_list.everyone[page.paper]
             sources[page.paper, page.number] = page.source
             if twin or passed_over:

@@ -17,7 +17,9 @@ from grader.grading.events import (
     History,
     ListChange,
     MarkChange,
+    Ruling,
     Scan,
+    Scores,
     Solutions,
     Undo,
     Upgrade,
@@ -27,8 +29,7 @@ from grader.grading.events import (
     union,
 )
 from grader.grading.inbox import ANSWER, SCANNED, Inbox, ReviewItem, code_of
-from grader.grading.scans import HANDWRITTEN
-from grader.grading.standing import Standing, StudentMarks, mark_change, mark_paper, mark_standing
+from grader.grading.standing import HANDWRITTEN, Standing, StudentMarks, mark_change, mark_paper, mark_standing
 from grader.importing.submissions import read_submissions
 from grader.marking.feedback import explain
 from grader.marking.policy import RULES, UNREADABLE
@@ -56,7 +57,7 @@ def answers_to_review(
     student: StudentMarks, standing: Standing, assignment: Assignment, settled: Container[str]
 ) -> Iterator[ReviewItem]:
     """Those that cannot be read, and those that replaced one for which the teacher gave more."""
-    paper, lapsed = student.paper, {ruling.label: ruling for ruling in standing.rulings if ruling.sets_the_mark}
+    paper, lapsed = student.paper, {ruling.label: ruling for ruling in standing.current_rulings if ruling.sets_the_mark}
     for label, answer in standing.answers.items():
         mark, ruling = student.marks[label], student.rulings.get(label)
         if (mark.is_awaiting and not answer.is_scanned) or (ruling and ruling.settles):
@@ -65,6 +66,7 @@ def answers_to_review(
         if mark.is_awaiting:
             cause, likely = SCANNED[answer.is_missing], "" if answer.text == HANDWRITTEN else answer.text
             message = f"Scanned: {answer.doubt or 'to confirm'}."
+            message += f" It replaces the typed answer '{answer.replaced}'." if answer.replaced else ""
         elif mark.status is UNREADABLE:
             cause, message = "unreadable", plain(explain(mark, assignment.bank.wording))
         elif old := lapsed.get(label):
@@ -132,12 +134,20 @@ class Record:
 
     def after(self, action: Action, issued: Assignment | None = None) -> "Record":
         """`issued` has papers for any students that the action adds."""
-        event = new_event(action, self.history[-1].time if self.history else "")
+        event = new_event(self._with_pictures(action), self.history[-1].time if self.history else "")
         following = self.following((*self.history, event), issued)
         if isinstance(action, ListChange | Undo):
             following.class_list.check()
         following.history = (*self.history, event._replace(changes=self.changes_to(following)))
         return following
+
+    def _with_pictures(self, action: Action) -> Action:
+        def stamped(ruling: Ruling) -> Ruling:
+            return self.inbox.standing(ruling.paper).with_picture(ruling)
+
+        if isinstance(action, Scores):
+            return action._replace(rulings=tuple(map(stamped, action.rulings)))
+        return stamped(action) if isinstance(action, Ruling) else action
 
     def following(self, history: History, issued: Assignment | None = None) -> "Record":
         record = Record(issued or self.issued, history, self._progress)

@@ -10,6 +10,7 @@ from grader.marking.policy import AWAITING, BLANK
 from grader.problems.problem import Part, Problem
 
 ONLINE = "online"
+HANDWRITTEN = "(handwritten)"  # stands for a scanned drawing, sentences, or whatever else has no reading
 
 
 class Answer(NamedTuple):
@@ -20,6 +21,7 @@ class Answer(NamedTuple):
     is_scanned: bool = False  # then `row` is its page
     picture: str = ""
     doubt: str = ""
+    replaced: str = ""  # the typed answer that a scanned one took the place of
 
     @property
     def is_missing(self) -> bool:
@@ -41,10 +43,26 @@ class Standing(NamedTuple):
         return load(self.answers[label].picture) if self.has_picture(label) and self.answers[label].text else None
 
     def has_picture(self, label: str) -> bool:
-        return label in self.answers and bool(self.answers[label].picture)
+        return bool(self._picture(label))
+
+    def with_picture(self, ruling: Ruling) -> Ruling:
+        """Every drawing reads "(handwritten)", so a ruling on one must name the picture that it was made on."""
+        if ruling.typed != HANDWRITTEN or ruling.picture:
+            return ruling
+        return ruling._replace(picture=self._picture(ruling.label))
+
+    @property
+    def current_rulings(self) -> tuple[Ruling, ...]:
+        """Without those that were made on another picture, such as one whose scan was undone."""
+        return tuple(one for one in self.rulings if one.typed != HANDWRITTEN or one.picture == self._picture(one.label))
+
+    def _picture(self, label: str) -> str:
+        return self.answers[label].picture if label in self.answers else ""
 
     def with_answers(self, answers: Mapping[str, Answer]) -> "Standing":
+        """A table or a page that sends "(handwritten)" back replaces nothing."""
         old = self.answers
+        answers = {label: one for label, one in answers.items() if one.text != HANDWRITTEN or label not in old}
         is_again = any(k in old and (old[k].text, old[k].when) != (a.text, a.when) for k, a in answers.items())
         return Standing({**old, **answers}, self.rulings, self.attempts, self.submissions + is_again)
 
@@ -57,8 +75,9 @@ class Standing(NamedTuple):
         return changed._replace(attempts={**self.attempts, problem: number})
 
     def after_ruling(self, ruling: Ruling) -> "Standing":
-        blank = Ruling(*ruling[:3])
-        earlier = next((one for one in self.rulings if one[:3] == ruling[:3]), blank)
+        ruling = self.with_picture(ruling)
+        blank = Ruling(*ruling[:3], picture=ruling.picture)
+        earlier = next((one for one in self.rulings if one[:3] == ruling[:3] and one.picture == ruling.picture), blank)
         fields = zip(Ruling._fields, blank, earlier, ruling._replace(clears=()), strict=True)
         merged = Ruling(*(new if new != none or name in ruling.clears else old for name, none, old, new in fields))  # type: ignore[arg-type]
         others = tuple(one for one in self.rulings if one is not earlier)
@@ -133,7 +152,7 @@ def score_of(mark: Mark) -> float | None:
 
 
 def mark_standing(paper: Paper, standing: Standing, assignment: Assignment) -> StudentMarks:
-    student = mark_paper(paper, standing.typed, assignment, standing.rulings)
+    student = mark_paper(paper, standing.typed, assignment, standing.current_rulings)
     if scanned := {label: answer for label, answer in standing.answers.items() if answer.is_scanned}:
         student = student._replace(marks={**student.marks, **dict(_unsettled(student, scanned))})
     return student if standing.submissions == 1 else student._replace(submissions=standing.submissions)

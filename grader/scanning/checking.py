@@ -11,9 +11,8 @@ from grader.errors import InputError
 from grader.grading.events import Ruling
 from grader.grading.inbox import SCANNED, ReviewItem, code_of
 from grader.grading.rulings import EVERYTHING, checked
-from grader.grading.scans import HANDWRITTEN
 from grader.grading.scoring import typed_ruling
-from grader.grading.standing import Answer, Standing, StudentMarks, mark_paper, mark_standing
+from grader.grading.standing import HANDWRITTEN, Answer, Standing, StudentMarks, mark_paper, mark_standing
 from grader.marking.answer_types import type_of
 from grader.marking.answer_types.base import Input
 from grader.marking.feedback import verdict_words
@@ -59,7 +58,7 @@ def _is_scored(problem: Problem, part: Part) -> bool:
 
 def box_of(assignment: Assignment, student: StudentMarks, standing: Standing, label: str, which: str) -> Box:
     (problem, part), answer, ruling = _place(student, label), standing.answers[label], student.rulings.get(label)
-    as_read = mark_paper(student.paper, standing.typed, assignment, standing.rulings)
+    as_read = mark_paper(student.paper, standing.typed, assignment, standing.current_rulings)
     view = Viewer(assignment, MATHML).marked(problem, [as_read.marks[one.label] for one in problem.parts], True)
     shown = view.parts[problem.parts.index(part)]
     reading = ruling.read_as if ruling and ruling.read_as else "" if answer.text == HANDWRITTEN else answer.text
@@ -94,7 +93,7 @@ def decided(
         meant = "-" if is_blank(reading) else reading
         ruling = checked(Ruling(student.paper.key, label, answer.text, read_as=meant), student.paper, assignment)
         ruling = ruling._replace(read_as="", stands=True) if reading == answer.text else ruling
-    ruling = ruling._replace(clears=tuple(name for name in EVERYTHING if name != "comment"))
+    ruling = standing.with_picture(ruling)._replace(clears=tuple(name for name in EVERYTHING if name != "comment"))
     mark = mark_standing(student.paper, standing.after_ruling(ruling), assignment).marks[label]
     said = [] if score else [mark.read_as, verdict_words(mark, assignment.bank.phrases(problem))]
     outcome = " · ".join(filter(None, [*said, f"{mark.score:g} / {part.points}"]))

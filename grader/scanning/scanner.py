@@ -10,7 +10,7 @@ from grader.documents.views import Link
 from grader.errors import needs_extra
 from grader.grading.events import Scan, ScannedBox, ScannedPage, UnreadPage
 from grader.grading.record import Record
-from grader.grading.scans import HANDWRITTEN
+from grader.grading.standing import HANDWRITTEN
 from grader.marking.answer_types import type_of
 from grader.marking.answer_types.base import Input
 from grader.maths import exact
