@@ -1,6 +1,6 @@
 """An assignment: the papers that were issued, frozen so that no later release can change them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from grader.classroom.students import Student
@@ -36,6 +36,11 @@ def tidy_score(score: float) -> float:
     return int(score) if score == int(score) else round(score, 6)
 
 
+def in_order(labels: Iterable[str]) -> list[str]:
+    """As on the paper: 2a, 2b, 10a."""
+    return sorted(labels, key=lambda label: (len(label), label))
+
+
 def feedback_length(typed: str) -> str:
     if (length := typed.strip().lower()) not in FEEDBACK_LENGTHS:
         raise unknown("feedback", typed, FEEDBACK_LENGTHS)
@@ -67,7 +72,7 @@ class Assignment(NamedTuple):
     def labels(self) -> list[str]:
         """Every part's label. Retry papers differ in which of them they have."""
         found = {part.label for paper in self.papers for problem in paper.problems for part in problem.parts}
-        return sorted(found, key=lambda label: (len(label), label))
+        return in_order(found)
 
     def mark(self, problem: Problem, typed: Mapping[str, str]) -> list[Mark]:
         """A mark for each part of one of its problems. `typed` is by label, as in {"1a": "0.61"}."""

@@ -71,5 +71,7 @@ def main() -> None:
     except (InputError, OSError) as error:
         message = _cause(error) if isinstance(error, OSError) else str(error)
         sys.exit(f"Error: {message}")
+    except MemoryError:
+        sys.exit("Error: this computer ran out of memory. Close other programs, or give fewer or smaller files.")
     finally:
         gc.freeze()  # spares a last search of every object as Python exits

@@ -266,7 +266,7 @@ class Viewer:
 
 
 def _is_stated(item: Item, problem: Problem) -> bool:
-    """A given that the problem does without is not."""
+    """Whether to print this with the question. A given, such as a standard error, only if the data has it."""
     if isinstance(item, Compound):
         return True
     return isinstance(item, Equation) or item.formula is not None or item.name in problem.data

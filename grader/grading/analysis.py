@@ -6,6 +6,7 @@ from math import comb, prod
 from statistics import fmean, median
 from typing import Any, NamedTuple
 
+from grader.classroom.assignment import in_order
 from grader.classroom.students import Student
 from grader.grading.tally import Stage, Tally
 from grader.marking.policy import AWAITING
@@ -93,7 +94,7 @@ def part_success(tallies: Sequence[Tally]) -> list[PartSuccess]:
             sum([part.score for part in parts]) / (sum([p.points for p in parts if p.status is not AWAITING]) or 1),
             Counter([part.status for part in parts]),
         )
-        for label, parts in sorted(by_label.items(), key=lambda item: (len(item[0]), item[0]))
+        for label, parts in ((label, by_label[label]) for label in in_order(by_label))
     ]
 
 

@@ -151,7 +151,7 @@ class ClassList:
 
 
 def with_edit(student: Student, before: Student, after: Student) -> Student:
-    """Only what the edit changed, so that it outlives the undoing of an earlier one."""
+    """Apply only the fields that the edit changed: a new name stays when an earlier change of section is undone."""
     return Student(*(own if old == new else new for own, old, new in zip(student, before, after, strict=True)))  # type: ignore[arg-type]
 
 
@@ -178,14 +178,14 @@ def could_be_one_person(name: str, other: str) -> bool:
 
 
 def _is_same(known: Student, listed: Student) -> bool:
-    """For two who share an email."""
+    """Whether two entries with one email are one person: 'Ana Ruiz' and 'Ruiz, Ana' are, but not 'Bo Ruiz'."""
     if known.name and listed.name:
         return _words(known.name) <= _words(listed.name) or _words(listed.name) <= _words(known.name)
     return "@" in known.id
 
 
 def _corrected(known: Student, listed: Student) -> Student:
-    """Only a new id is a change of id: not the old one without its zeros, or the student's email."""
+    """The known student, updated from a list. The id 007 stays if the list gives it as 7, or gives their email."""
     has_new_id = "@" not in listed.id and not Directory([known]).find([listed.id])
     student_id = listed.id if has_new_id else known.id
     replaced = [alias for alias in known.aliases if "@" in alias] if listed.email else []

@@ -55,7 +55,7 @@ def _row_code(row: Submission) -> str:
 
 
 def _is_older(when: Sequence[str], other: Sequence[str]) -> bool:
-    """Only if it is so however the dates are read. Otherwise the later arrival counts."""
+    """Whether `when` is earlier however the dates are read. 05/03 is not surely before 04/04, so it gives False."""
     pairs = zip(when, other, strict=True) if len(when) == len(other) else product(when, other)
     return bool(when and other) and all(one < two for one, two in pairs)
 
@@ -120,7 +120,7 @@ class Inbox:
             self.review[code] = ReviewItem(code, PAGE, cause, message, source, 0, who, picture=picture)
 
     def _new_rows(self, file: AnswerFile, files: Files) -> list[Row]:
-        """An id means whoever had it at the time."""
+        """The rows that are new or changed since the file was last read. An id means whoever had it at the upload."""
         rows = []
         for source, sheet in groupby(file.rows, lambda row: row.source):
             own = [Row(s, self.class_list.find(s.identifiers, s.zeros_kept), dict(s.answers)) for s in sheet]
@@ -128,7 +128,7 @@ class Inbox:
         return rows
 
     def _could_be_independent(self, was: Row, now: Row) -> bool:
-        """Two students may well both be right, if they have the same numbers. They are seldom wrong alike."""
+        """Whether two students could each have given these answers: only if they are right on both papers."""
         papers = [self._papers[row.found[0]] for row in (was, now) if row.is_placed]
         marked = (mark_paper(paper, was.submission.answers, self._issued) for paper in papers)
         return len(papers) == 2 and not any(
@@ -160,7 +160,7 @@ class Inbox:
             self._seen.setdefault(key, []).append(answers_given)
 
     def _seen_by(self, key: str) -> set[tuple[str, str, str]]:
-        """An answer with no time repeats any like it. One with a time repeats only one with that time."""
+        """Each earlier answer with its minute and without, so that an untimed 0.61 repeats any earlier 0.61."""
         return {
             (label, spelling(answer.text), time)
             for answers in self._seen.get(key, ())

@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from grader.classroom.assignment import Assignment, Paper
+from grader.classroom.assignment import Assignment, Paper, in_order
 from grader.classroom.students import Directory
 from grader.grading.class_list import ClassList
 from grader.grading.events import (
@@ -50,13 +50,13 @@ class ClassMarks(NamedTuple):
     def awaiting(self) -> Counter[str]:
         """How many students await the teacher's mark for each part, where any do."""
         labels = (label for student in self.students for label in student.awaiting)
-        return Counter(sorted(labels, key=lambda label: (len(label), label)))
+        return Counter(in_order(labels))
 
 
 def answers_to_review(
     student: StudentMarks, standing: Standing, assignment: Assignment, settled: Container[str]
 ) -> Iterator[ReviewItem]:
-    """Those that cannot be read, and those that replaced one for which the teacher gave more."""
+    """Scanned boxes to check, unreadable answers, and answers that replaced one for which the teacher gave more."""
     paper, lapsed = student.paper, {ruling.label: ruling for ruling in standing.current_rulings if ruling.sets_the_mark}
     for label, answer in standing.answers.items():
         mark, ruling = student.marks[label], student.rulings.get(label)
@@ -83,7 +83,7 @@ def answers_to_review(
 
 
 class Record:
-    """It never changes: each method that acts gives a new record, with one more event."""
+    """Papers and their history. It never changes: `record.undoing()` gives a new record, with one more event."""
 
     def __init__(self, issued: Assignment, history: History = (), progress: Progress = quietly) -> None:
         self.issued, self.history, self._progress = issued, history, progress
@@ -133,7 +133,7 @@ class Record:
         return answers_to_review(student, self.inbox.standing(student.paper.key), self.issued, self.inbox.settled)
 
     def after(self, action: Action, issued: Assignment | None = None) -> "Record":
-        """`issued` has papers for any students that the action adds."""
+        """With one more event, which notes the marks that it changed. `issued` has papers for any students it adds."""
         event = new_event(self._with_pictures(action), self.history[-1].time if self.history else "")
         following = self.following((*self.history, event), issued)
         if isinstance(action, ListChange | Undo):
@@ -191,7 +191,7 @@ class Record:
         return lambda key, label: self.inbox.standing(key).handwriting(label, load)
 
     def picture_names(self) -> set[str]:
-        """Those of undone scans too, since an undo can be taken back."""
+        """The picture of every scanned box and page. Undone scans count, since an undo can be taken back."""
         scans = [event.action for event in self.history if isinstance(event.action, Scan)]
         boxes = (box.picture for scan in scans for page in scan.pages for box in page.boxes)
         return {*boxes, *(page.picture for scan in scans for page in scan.unread)} - {""}

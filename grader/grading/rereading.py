@@ -20,7 +20,7 @@ def spelling(text: str) -> str:
 
 
 def minute(when: Sequence[str]) -> str:
-    """A spreadsheet also drops the seconds. Of two readings of a date, the earlier stands for both."""
+    """A time as a spreadsheet saves it, without seconds: 2026-03-05T10:00. Of two readings, it is the earlier."""
     return min(when, default="")[:16]
 
 

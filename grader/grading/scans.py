@@ -21,7 +21,10 @@ def with_page(standing: Standing, page: ScannedPage) -> tuple[Standing, list[str
 
 
 def _replaces(box: ScannedBox, old: Answer, standing: Standing) -> bool:
-    """An empty box erases nothing, and a second copy of a page undoes nothing that was settled on the first."""
+    """Whether this box takes the place of the answer so far.
+
+    An empty box never erases one. A settled box gives way only to a clear, different reading.
+    """
     if old.is_missing or not box.text:
         return old.is_missing
     if not old.is_scanned:

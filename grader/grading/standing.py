@@ -134,7 +134,7 @@ class StudentMarks(NamedTuple):
 def mark_paper(
     paper: Paper, typed: Mapping[str, str], assignment: Assignment, rulings: tuple[Ruling, ...] = ()
 ) -> StudentMarks:
-    """A comment alone is no mark, so it leaves an absent student absent, and awaiting nothing."""
+    """Mark what was typed, then apply the rulings made on it. With no answers and no score, a student is absent."""
     holding = {ruling.label: ruling for ruling in rulings if ruling.typed == typed.get(ruling.label, "")}
     meant = {**typed, **{label: ruling.read_as for label, ruling in holding.items() if ruling.read_as}}
     marks = {mark.label: mark for problem in paper.problems for mark in assignment.mark(problem, meant)}

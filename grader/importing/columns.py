@@ -1,7 +1,7 @@
 """Finds the columns that say who a row is about: as the teacher names them, by heading, or by what they hold."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import takewhile
 
 from grader.classroom.students import Directory
@@ -32,6 +32,11 @@ def check_roles(upload: Upload, labels: Collection[str] = ()) -> None:
         if role not in ROLES and role not in labels:
             with located(upload.name):
                 raise unknown("column role", role, [*ROLES, *sorted(labels)])
+
+
+def has_leading_zeros(rows: Iterable[Sequence[str]]) -> bool:
+    """Whether any row has an id such as 007, which shows that no spreadsheet has turned the ids into numbers."""
+    return any(re.match(r"0\d", text) for identifiers in rows for text in identifiers)
 
 
 def named_places(header: Sequence[str], named: Mapping[str, str]) -> dict[str, int]:

@@ -66,9 +66,8 @@ def read_dataset(upload: Upload, names: Sequence[str], chosen: dict[str, str] | 
             header, *rows = (Row(number, list(cells)) for number, cells in across if "".join(cells).strip())
             words = "column", "row"
         rows = _without_footer(rows)
-        width = len((header or table.header).cells)
         for row in rows:
-            if "".join(row.cells[width:]).strip():
+            if row.is_wider_than(header or table.header):
                 raise InputError(f"row {row.number} has more cells than the first. Look for a comma inside a number.")
         places = _places(header or Row(0, []), rows, names, chosen, wanted)
         headings = {

@@ -38,7 +38,7 @@ def _students(table: Table, columns: Columns) -> Iterable[tuple[Student, int]]:
         identifiers, name = columns.identifiers(row), columns.name(row)
         if not identifiers:
             raise InputError(f"row {row.number} ({name}) has no id.")
-        if "".join(row.cells[len(table.header.cells) :]).strip():
+        if row.is_wider_than(table.header):
             raise InputError(f"row {row.number} has more cells than the header. Put quotes around a name with a comma.")
         student = Student(identifiers[0], name, columns.first("section", row), tuple(identifiers[1:]))
         if max(map(len, (*identifiers, name, student.section))) > MAX_FIELD or not student.id.isprintable():

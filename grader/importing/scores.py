@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from grader.classroom.students import Directory
 from grader.errors import InputError, located, unknown
-from grader.importing.columns import Columns, check_roles
+from grader.importing.columns import Columns, check_roles, has_leading_zeros
 from grader.importing.headings import find
 from grader.tables.reading import ColumnsNeeded, Table, Upload, heading, read_tables
 
@@ -35,6 +35,11 @@ def score_columns(header: Sequence[str]) -> dict[int, tuple[str, str]]:
     return {place: (match[1], match[2]) for place, match in matches if match}
 
 
+def is_our_marks(header: Sequence[str]) -> bool:
+    """Whether this is the header of results.csv, which holds neither answers nor the teacher's own scores."""
+    return {"score", "out of", "status"} <= set(map(heading, header))
+
+
 def _plain_columns(header: Sequence[str]) -> dict[int, str]:
     """Those headed by only a part or a problem: {2: "1a", 3: "2"}. Beside "1a [Score]" they may be answers."""
     titles = [" ".join(title.casefold().split()) for title in header]
@@ -45,7 +50,7 @@ def _plain_columns(header: Sequence[str]) -> dict[int, str]:
 def _roles(header: Sequence[str], labels: Collection[str]) -> dict[int, tuple[str, str]]:
     """As score_columns, with the plain columns as scores."""
     roles, plain = score_columns(header), _plain_columns(header)
-    if plain and {"score", "out of", "status"} <= set(map(heading, header)):
+    if plain and is_our_marks(header):
         raise InputError("this is the table of marks that grader wrote. Type your own scores into scores.csv.")
     for place, title in plain.items():
         parts = [label for label in labels if label[:-1] == title]
@@ -94,10 +99,10 @@ def _cells(table: Table, upload: Upload, labels: Collection[str], directory: Dir
         if not columns.identifying:
             raise ColumnsNeeded("no column says whose scores these are. Head one column id, email or username.")
     rows = [row for row in table.rows if not columns.is_summary(row)]
-    zeros_kept = any(re.match(r"0\d", text) for row in rows for text in columns.identifiers(row))
+    zeros_kept = has_leading_zeros(map(columns.identifiers, rows))
     for row in rows:
         where, identifiers = f"{table.source}, row {row.number}", columns.identifiers(row)
-        if "".join(row.cells[len(header) :]).strip():
+        if row.is_wider_than(table.header):
             raise InputError(f"{where}: it has more cells than the header. Look for a comma in a score or comment.")
         for label in dict.fromkeys(label for label, _ in places):
             answer, score, comment, check = (row.get(places.get((label, role))) for role in ROLES)

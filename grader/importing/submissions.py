@@ -8,9 +8,9 @@ from string import ascii_lowercase
 from grader.classroom.students import Directory
 from grader.classroom.submission import Submission
 from grader.errors import InputError, located
-from grader.importing.columns import Columns, check_roles, named_places
+from grader.importing.columns import Columns, check_roles, has_leading_zeros, named_places
 from grader.importing.headings import find, means, opens_with
-from grader.importing.scores import ANSWER, COMMENT, score_columns
+from grader.importing.scores import ANSWER, COMMENT, is_our_marks, score_columns
 from grader.importing.timestamps import read_times
 from grader.marking.answer_types.written import LONGEST_WRITTEN
 from grader.tables.reading import ColumnsNeeded, Row, Table, Upload, heading, read_tables
@@ -90,7 +90,7 @@ def _submissions(
     table: Table, named: Mapping[str, str], labels: Collection[str], directory: Directory
 ) -> list[Submission]:
     header = [" ".join(cell.split()) for cell in table.header.cells]
-    if {"score", "out of", "status"} <= set(map(heading, header)):
+    if is_our_marks(header):
         raise InputError(
             "this is the table of marks that grader wrote: its cells are scores, not answers. "
             "Give the table of what the students answered."
@@ -126,12 +126,12 @@ def _submissions(
     responses = {place: number for place, title in enumerate(header) if (number := _numbered(title, "response"))}
     rows = [row for row in table.rows if not columns.is_summary(row)]
     who = [columns.identifiers(row) for row in rows]
-    zeros_kept = any(re.match(r"0\d", text) for identifiers in who for text in identifiers)
+    zeros_kept = has_leading_zeros(who)
     times = read_times([row.get(time) for row in rows], who) if time is not None else [()] * len(who)
 
     submissions = []
     for row, identifiers, when in zip(rows, who, times, strict=True):
-        fault = "too-many-cells" if "".join(row.cells[len(header) :]).strip() else ""
+        fault = "too-many-cells" if row.is_wider_than(table.header) else ""
         if is_long:
             part, text = row.get(parts[0]), row.get(typed[0])
             answers = {label_of(part, labels) or part: text} if text else {}
@@ -148,7 +148,7 @@ def _submissions(
 
 
 def _refuse_scores(header: Sequence[str], labelled: Mapping[int, str]) -> None:
-    """A part's only column may be a question titled "1c Comment". Beside another, it holds the teacher's words."""
+    """Refuse a column such as "1c score". "1c Comment" passes if it is 1c's only column: it may be the question."""
     for place, (label, role) in score_columns(header).items():
         is_question = role == ANSWER or (role == COMMENT and list(labelled.values()).count(label) == 1)
         if place in labelled and not is_question:

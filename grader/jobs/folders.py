@@ -43,7 +43,7 @@ class Handouts(NamedTuple):
 
     @classmethod
     def of(cls, folder: Folder) -> "Handouts":
-        """As they were made."""
+        """The formats that the folder's worksheets were made in, going by the files that are there."""
         found = {path.suffix for path in folder.path.glob(f"{STUDENTS}/*")}
         has_pdf = any((folder.path / name).exists() for name in ("print.pdf", "print-feedback.pdf"))
         formats = ["html", *(["pdf"] if has_pdf else []), *(name for name, end in _EDITABLE.items() if end in found)]
@@ -195,7 +195,7 @@ class _Writer:
         self._empty_table(SCORES, scores_csv, before, record)
 
     def _empty_table(self, name: str, table_of: Callable[[Assignment], bytes], before: Record, record: Record) -> None:
-        """One that has been typed in is left alone, and late students get another."""
+        """Write answers.csv or scores.csv. If it has been typed in, late students go in answers-late-31.csv or such."""
         assignment, path = record.assignment, self._folder.path / name
         late = tuple(paper for paper in assignment.papers if paper.key not in before.papers)
         if not before.issued.papers or not path.exists() or path.read_bytes() == table_of(before.assignment):
@@ -204,7 +204,7 @@ class _Writer:
             self._write([File(path.name, table_of(assignment._replace(papers=late)))])
 
     def _rename_sheets(self, before: Record, record: Record) -> None:
-        """Those under a former name, or under the id alone, so that none is doubled and no edit is left behind."""
+        """Give a renamed student's sheets their new name: "Ana Ruis (007).docx" becomes "Ana Ruiz (007).docx"."""
         folder = self._folder.path / STUDENTS
         for key in before.papers.keys() & record.papers.keys():
             was, now = before.papers[key].student, record.papers[key].student
@@ -236,7 +236,7 @@ class _Writer:
         self._remove_stale(f"{FEEDBACK}/*", "print-feedback*.pdf", before=before, record=record, is_feedback=True)
 
     def _to_mark(self, before: Record, record: Record) -> None:
-        """A table that is not just as it was written has been typed in, and is left alone."""
+        """Bring to-mark.csv up to date. If the teacher has typed in it, leave it and write to-mark-2.csv."""
         table, has_tables = to_mark_csv(record.marks), any(self._folder.path.glob("to-mark*.csv"))
         if table and to_mark_path(self._folder, table).exists():
             return
@@ -247,7 +247,7 @@ class _Writer:
             path.unlink(missing_ok=True)
 
     def _remove_stale(self, *patterns: str, before: Record, record: Record, is_feedback: bool = False) -> None:
-        """A sheet that was not written again would show an old name, old marks, or a solution now held back."""
+        """Delete our sheets that this run did not write again, which may show old marks or a held-back solution."""
         students = (*before.assignment.students, *record.assignment.students)
         stems = {file_stem(student.id, name) for student in students for name in (student.name, "")}
         for path in (path for pattern in patterns for path in self._folder.path.glob(pattern)):

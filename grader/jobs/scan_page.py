@@ -56,6 +56,8 @@ class ScanPage:
                 return []
             except InputError as refusal:
                 error = str(refusal)
+            except OSError as failure:  # such as a full disk
+                error = f"nothing was saved. {failure.strerror or failure}."
         start("200 OK", [*_HTML, *_HEADERS])
         page = self._page(self._folder.record(), query, posted, error[:1].upper() + error[1:])
         if "finish" in posted:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from grader.classroom.assignment import Assignment
+from grader.classroom.assignment import Assignment, in_order
 from grader.documents.plots import Point, Scale
 from grader.documents.views import PartView, Viewer
 from grader.errors import InputError
@@ -38,7 +38,7 @@ class Box(NamedTuple):
 def waiting_parts(items: Iterable[ReviewItem]) -> dict[str, int]:
     """How many boxes await the teacher, by label."""
     counts = Counter(item.label for item in items if item.cause in SCANNED)
-    return {label: counts[label] for label in sorted(counts, key=lambda label: (len(label), label))}
+    return {label: counts[label] for label in in_order(counts)}
 
 
 def part_to_show(waiting: Mapping[str, int], labels: Sequence[str], query: Mapping[str, str]) -> tuple[str, bool]:

@@ -130,5 +130,6 @@ def _photo(image: Image.Image, place: int) -> "Picture":
     if image.mode.startswith("I"):  # 16 bits
         return shrunk((np.asarray(image) >> 8).astype(np.uint8), _PHOTO_SIDE)
     if image.has_transparency_data:
-        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+        clear, image = image if image.mode == "RGBA" else image.convert("RGBA"), Image.new("L", image.size, "white")
+        image.paste(clear.convert("L"), mask=clear.getchannel("A"))
     return shrunk(np.asarray(image.convert("L")), _PHOTO_SIDE)

@@ -1,9 +1,7 @@
 """From scans and photos to the answer boxes on them."""
 
 import os
-from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 from grader.classroom.assignment import Assignment
@@ -16,6 +14,7 @@ from grader.scanning.files import Side, Unusable, sides_of
 from grader.scanning.ink import cuttings_of, is_bare
 from grader.scanning.locating import locate
 from grader.scanning.pictures import shrunk
+from grader.threads import ahead
 
 _WORKERS = min(4, os.cpu_count() or 1)
 _THUMBNAIL_SIDE = 900  # pixels
@@ -36,15 +35,10 @@ def read_pages(
     if not sides:
         return
     blanks = Blanks(assignment, links)
-    with ThreadPoolExecutor(_WORKERS) as pool:
-        waiting: deque[Future[FoundPage | LostPage | None]] = deque()
-        started = 0
-        for side in progress(sides, "Reading pages"):
-            while started < len(sides) and len(waiting) <= _WORKERS:
-                waiting.append(pool.submit(_read, sides[started], blanks))
-                started += 1
-            if page := waiting.popleft().result():
-                yield side.digest, page
+    pages = ahead(lambda side: _read(side, blanks), sides, _WORKERS)
+    for side, page in zip(progress(sides, "Reading pages"), pages, strict=True):
+        if page:
+            yield side.digest, page
 
 
 def _read(side: Side, blanks: Blanks) -> FoundPage | LostPage | None:

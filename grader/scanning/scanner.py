@@ -1,7 +1,9 @@
 """Turns a stack of scans into one event of the history."""
 
 import hashlib
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
     from grader.scanning.cuttings import Picture
 
 Keep = Callable[[str, bytes], object]  # stores a picture under a name
+_OUT_OF_MEMORY = re.compile("bad.alloc|Insufficient memory|Failed to allocate|can't start new thread")
 
 
 def read_scans(
@@ -34,23 +37,27 @@ def read_scans(
     progress: Progress = quietly,
 ) -> Scan:
     """Every page of these files, by name and path, that the record does not have already."""
-    try:
+    known = record.inbox.scanned
+    with _naming_what_is_lacking():
         from grader.scanning.pages import read_pages
 
-        scanner = _Scanner(record, keep)
-    except ImportError:
-        raise needs_extra("reading scans", "scan") from None
-    known = record.inbox.scanned
-    pages = list(
-        ahead(
-            scanner.page,
-            read_pages(files, record.assignment, links, progress, lambda digest: known.get(digest, False)),
-            2,
-        )
-    )
+        cut = read_pages(files, record.assignment, links, progress, lambda digest: known.get(digest, False))
+        pages = list(ahead(_Scanner(record, keep).page, cut, 2))
     name = files[0][0] if len(files) == 1 else f"{len(files)} files"
     found, unread = ([page for page in pages if isinstance(page, kind)] for kind in (ScannedPage, UnreadPage))
     return Scan(name, tuple(found), tuple(unread))  # type: ignore[arg-type]
+
+
+@contextmanager
+def _naming_what_is_lacking() -> Iterator[None]:
+    try:
+        yield
+    except ImportError:
+        raise needs_extra("reading scans", "scan") from None
+    except Exception as error:  # each library has an exception of its own
+        if _OUT_OF_MEMORY.search(str(error)):
+            raise MemoryError from error
+        raise
 
 
 class _Scanner:
@@ -109,7 +116,7 @@ class _Scanner:
         from grader.scanning.pictures import encoded
 
         content = encoded(picture)
-        name = hashlib.sha256(content).hexdigest()[:20] + (".png" if content.startswith(b"\x89PNG") else ".jpg")
+        name = hashlib.sha256(content).hexdigest()[:20] + ".jpg"
         self._keep(name, content)
         return name
 

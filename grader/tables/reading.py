@@ -52,6 +52,10 @@ class Row(NamedTuple):
     def get(self, column: int | None) -> str:
         return self.cells[column].strip() if column is not None and column < len(self.cells) else ""
 
+    def is_wider_than(self, header: "Row") -> bool:
+        """Whether it has text past the last heading, as 0,61 without quotes gives in a CSV file."""
+        return bool("".join(self.cells[len(header.cells) :]).strip())
+
 
 class TextLayout(NamedTuple):
     text: str
@@ -103,7 +107,7 @@ def read_tables(upload: Upload, header_score: Callable[[list[str]], float], want
 
     @cache
     def score_of(*cells: str) -> float:
-        """Separators that a row lacks all leave it the same."""
+        """Cached, since a title with no comma, semicolon or tab is the same row under each separator."""
         return header_score(list(cells))
 
     def rated(rows: Iterator[Row]) -> tuple[float, Row | None]:

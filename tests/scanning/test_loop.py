@@ -1,5 +1,6 @@
 """From the copier to the marks: the command, the history, and the page for checking boxes."""
 
+import errno
 import re
 import sqlite3
 import subprocess
@@ -7,6 +8,8 @@ import sys
 from contextlib import closing
 from pathlib import Path
 from random import Random
+from unittest.mock import patch
+from urllib.request import urlopen
 
 import numpy as np
 import pytest
@@ -21,6 +24,7 @@ from grader.documents.views import Link
 from grader.grading.events import ScannedBox, ScannedPage
 from grader.grading.scans import with_page
 from grader.grading.standing import Answer, Standing
+from grader.jobs.scan_page import ScanPage
 from grader.storing.folder import Folder
 
 ROSTER = "id,name\ns1,Ana Ruiz\ns2,Bo Li\ns3,Cy Young\n"
@@ -91,6 +95,18 @@ def test_without_the_extra_it_says_what_to_install(monkeypatch):
     issued()
     monkeypatch.setitem(sys.modules, "grader.scanning.pages", None)
     assert '"scan" extra' in run("scan", "set", "set/print.pdf", fails=True).error
+
+
+@pytest.mark.parametrize("error", [MemoryError(), RuntimeError("Exception during initialization: std::bad_alloc")])
+def test_running_out_of_memory_is_named(error, week):
+    with patch("grader.scanning.handwriting.Reader", side_effect=error):
+        assert "ran out of memory" in run("scan", week, write("a.png", "unread"), fails=True).error
+
+
+def test_a_box_that_a_full_disk_cannot_take_is_not_said_to_be_saved(week):
+    page, full = ScanPage(Folder(week), 0), OSError(errno.ENOSPC, "No space left on device")
+    with patch("grader.jobs.folders.note", side_effect=full), urlopen(page.address, b"which=s2&label=1a") as response:
+        assert "Nothing was saved. No space left" in response.read().decode()
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """From simulated scans and photos to cuttings."""
 
+import io
+
 import cv2
 import numpy as np
 import pypdfium2
@@ -113,7 +115,9 @@ def test_a_stack_in_any_order_with_its_backs(dice, tmp_path):
     first, second, lost, last = read(assignment, stack)
     assert [page[1:3] for page in (first, second, last)] == [("bob", 2), ("ann", 1), ("ann", 2)]
     assert lost.source == "stack.pdf, page 4" and "No page code" in lost.cause
-    assert encoded(lost.picture).startswith(b"\xff\xd8")
+    kept = Image.open(io.BytesIO(encoded(lost.picture)))
+    assert (kept.format, kept.height) == ("JPEG", 900)
+    assert np.asarray(kept).min() < 220 < np.median(kept)  # the pencil shows, on white paper
 
 
 def test_a_page_is_known_by_its_content_and_can_be_skipped(assignment, sheet, dice, tmp_path):
@@ -198,3 +202,10 @@ def test_limits(assignment, tmp_path):
         document.save(tmp_path / "long.pdf")
     with pytest.raises(grader.InputError, match="2,000 pages"):
         read(assignment, ("long.pdf", tmp_path / "long.pdf"))
+
+
+@pytest.mark.parametrize("mode", ["RGBA", "LA"])
+def test_what_is_transparent_is_paper(mode, tmp_path):
+    pixels = np.array([[[0, 0, 0, 0], [0, 0, 0, 255], [0, 0, 0, 51]]], np.uint8)
+    Image.fromarray(pixels).convert(mode).save(tmp_path / "a.png")
+    assert files.sides_of([("a.png", tmp_path / "a.png")])[0].picture().tolist() == [[255, 0, 204]]
