@@ -5,33 +5,38 @@ from typing import Annotated
 
 import typer
 
+from grader.cli import offline
 from grader.cli.making import spec_from
 from grader.cli.terminal import BankOption, EncodingOption, FolderArgument, SeedOption, counted, progress, say
 from grader.errors import InputError, unknown
 
-OutOption = Annotated[Path, typer.Option(metavar="FILE", help="The file to write.")]
+OutOption = Annotated[Path, typer.Option(metavar="FILE", help="The file to write; for a web export, the folder.")]
 
 
 def export(
-    to: Annotated[str, typer.Option(help="moodle, canvas, blackboard or gradescope.")],
+    to: Annotated[str, typer.Option(help="moodle, canvas, blackboard, gradescope, web or scorm.")],
     out: OutOption,
     spec: Annotated[str | None, typer.Argument(help="A spec; for Gradescope, the folder of issued papers.")] = None,
     variants: Annotated[
         int | None, typer.Option(help="Versions of each problem: 20, or for Moodle as many of those as fit in 2 MB.")
     ] = None,
     attempts: Annotated[
-        int | None, typer.Option(min=1, max=99, help="At each problem, on Gradescope: 3 unless you say.")
+        int | None, typer.Option(min=1, max=99, help="At each problem, for gradescope and scorm: 3 unless you say.")
     ] = None,
     seed: SeedOption = None,
     bank: BankOption = None,
+    runtime: offline.RuntimeOption = None,
+    url: offline.UrlOption = "",
 ) -> None:
     """Write questions or an autograder for your LMS to import."""
     from grader.lms import packages
     from grader.storing.folder import Folder, write_whole
 
     target = to.lower()
+    if target in offline.TARGETS:
+        return offline.export(target, spec, out, variants, attempts, seed, bank, runtime, url)
     if target not in packages.SUFFIXES:
-        raise unknown("LMS", to, packages.SUFFIXES)
+        raise unknown("LMS", to, [*packages.SUFFIXES, *offline.TARGETS])
     if spec and out.resolve() == Path(spec).resolve():
         raise InputError(f"{out}: this is the spec itself. Choose another name for --out.")
     if target == "blackboard" and out.suffix.lower() != ".zip":

@@ -101,6 +101,8 @@ def make(
         made = folders.make(Folder(out), chosen, students, seed, handouts, progress)
     _report_made(made, out, wanted)
     say(f"\nWhen the answers are in:  grader grade {out} {out / folders.ANSWERS}")
+    if "pdf" in wanted:
+        say(f"Or scan the sheets:       grader scan {out} scans.pdf")
 
 
 def _report_made(made: "Done", out: Path, formats: tuple[str, ...]) -> None:
@@ -164,4 +166,5 @@ def demo(out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to wr
     reports.marks(marks, out)
     reports.marked_files(marks, out)
     say(f"\nOpen {out / 'print.pdf'} and {out / folders.REPORT} first.")
+    say(f"To see the students' site, which needs no server:  grader export {out} --to web --out {out / 'web'}")
     say("For your own class:  grader make --roster class.csv --out week1")

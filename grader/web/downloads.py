@@ -22,7 +22,7 @@ from grader.problems.problem import Problem
 from grader.setting.spec import read_spec
 from grader.studying.attempts import is_finished
 from grader.tables.writing import csv_bytes
-from grader.web import enrolment, store
+from grader.web import enrolment, serverless, store
 from grader.web.actions import action
 from grader.web.forms import GradebookForm, QuestionsForm
 from grader.web.jobs import Outcome
@@ -113,7 +113,9 @@ def download(sent: Sent, assignment_id: int, name: str) -> Outcome:
         return sent.giving(_printed(sent, name, stored, record), notes=Publisher(record.assignment).font_warnings())
     if name in ("links", "to-mark", "scores", "marks", "answers"):
         return sent.giving(File(f"{name}.csv", _table(sent, name, stored, _record(sent, stored))))
-    if name == "gradescope":
+    if name in serverless.NAMES:
+        package = serverless.package(name, stored, sent.progress)
+    elif name == "gradescope":
         package = packages.autograder_package(_record(sent, stored).assignment, stored.attempts)
     elif name in ("questions", *packages.SUFFIXES):
         variants = None
@@ -125,8 +127,9 @@ def download(sent: Sent, assignment_id: int, name: str) -> Outcome:
         package = packages.question_package(name, spec, variants, None, sent.progress)
     else:
         raise Http404
+    suffix = packages.SUFFIXES.get(name, ".zip")
     advice = "\n".join(" ".join(paragraph.split()) for paragraph in package.advice.split("\n\n"))
-    return sent.giving(File(name + packages.SUFFIXES[name], package.content), advice, package.notes)
+    return sent.giving(File(name + suffix, package.content), advice, package.notes)
 
 
 @action("assignment", long="Filling your gradebook")
