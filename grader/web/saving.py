@@ -210,11 +210,13 @@ def append(stored: StoredPaper, assignment: Assignment, paper: Paper, action: At
 
     Raises Overtaken if the row has changed since it was read, which it cannot have if it is `locked`.
     """
+    action = standing_of(stored).with_picture(action) if isinstance(action, Ruling) else action
     return _appended(stored.assignment, action, [_step(stored, assignment, paper, [action])])
 
 
 def append_scores(assignment: Assignment, rulings: Mapping[StoredPaper, Sequence[Ruling]]) -> Event:
     """The same, for rulings on each of several papers."""
+    rulings = {stored: list(map(standing_of(stored).with_picture, own)) for stored, own in rulings.items()}
     steps = [_step(stored, assignment, paper_of(stored), own) for stored, own in rulings.items()]
     return _appended(next(iter(rulings)).assignment, Scores("", tuple(chain(*rulings.values()))), steps)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db.models import Q, QuerySet
 
-from grader.classroom.assignment import Assignment, Paper
+from grader.classroom.assignment import Assignment, Paper, in_order
 from grader.grading.events import (
     Event,
     History,
@@ -78,7 +78,7 @@ def parts_of(stored: StoredAssignment) -> dict[str, tuple[str, int]]:
         for part in json.loads(text)["parts"]:
             titles[part["label"]] = part["title"]
             awaiting[part["label"]] += part.get("status") == AWAITING
-    return {label: (titles[label], awaiting[label]) for label in sorted(titles, key=lambda label: (len(label), label))}
+    return {label: (titles[label], awaiting[label]) for label in in_order(titles)}
 
 
 def review_of(stored: StoredAssignment | StoredPaper) -> Review:
