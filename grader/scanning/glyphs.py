@@ -25,6 +25,8 @@ class Glyph(NamedTuple):
 class Layout(NamedTuple):
     glyphs: list[Glyph]
     has_rows: bool  # there is writing above other writing, with no bar between
+    bars: list[Blot]  # of stacked fractions
+    ink: Blot  # all of it, with the scraps that belong to no glyph
 
 
 class _Fraction(NamedTuple):
@@ -42,7 +44,8 @@ def lay_out(blots: Sequence[Blot]) -> Layout:
         fractions.append(fraction)
     stacked = [blot for fraction in fractions for blot in (*fraction.above, *fraction.below)]
     height = _digit_height([*rest, *stacked], pen)
-    groups = [[glyph] for glyph in _row(rest, height, pen, [fraction.bar for fraction in fractions])]
+    bars = [fraction.bar for fraction in fractions]
+    groups = [[glyph] for glyph in _row(rest, height, pen, bars)]
     places = [group[0].blot for group in groups]
     rows = [rest]
     for bar, above, below in fractions:
@@ -65,12 +68,12 @@ def lay_out(blots: Sequence[Blot]) -> Layout:
     for place, group in sorted(zip(places, groups, strict=True), key=lambda pair: pair[0].x):
         glyphs += [group[0]._replace(gap=(place.left - before.right) / height if before else 0), *group[1:]]
         before = place
-    return Layout(glyphs, any(_has_rows(row, height) for row in rows))
+    return Layout(glyphs, any(_has_rows(row, height) for row in rows), bars, joined(blots))
 
 
 def _hidden_minus(bar: Blot, digits: Blot, height: float) -> list[Glyph]:
     """A bar that juts out only to the left, far or with a kink, may have a minus run into it."""
-    jut = (digits.left - bar.left - max(0, bar.right - digits.right)) / height
+    jut = (digits.left - bar.left - abs(bar.right - digits.right)) / height
     return [Glyph(bar, height, {"": 0.55, "-": 0.45})] if jut > (0.35 if bar.bend > 0.016 else 0.75) else []
 
 
@@ -101,8 +104,11 @@ def _is_dash(blot: Blot, pen: float) -> bool:
 
 
 def _take_fraction(blots: list[Blot], pen: float) -> tuple[_Fraction, list[Blot]] | None:
-    """The widest bar that has writing above and below it, and the blots that are left."""
-    for blot in sorted(blots, key=lambda blot: -blot.width):
+    """The widest bar that has writing above and below it, and the blots that are left.
+
+    A plain dash goes before a slightly wider digit, or the foot of a 2 would pass for the bar.
+    """
+    for blot in sorted(blots, key=lambda blot: -blot.width * (1.5 if _is_dash(blot, pen) else 1)):
         others = [other for other in blots if other is not blot]
         if not any(o.height > 3 * pen and o.overlap(blot) > 0.5 and not blot.top < o.y < blot.bottom for o in others):
             continue
@@ -113,6 +119,8 @@ def _take_fraction(blots: list[Blot], pen: float) -> tuple[_Fraction, list[Blot]
                 continue
             off = np.abs(blot.ys - np.polyval(np.polyfit(bar.xs, bar.ys, 1), blot.xs))
             others += [piece for piece in blot.pieces(off > pen / 2 + 1) if piece.height > 2 * pen]
+        if bar.width < 2.5 * pen:  # a point
+            continue
         level = np.polyfit(bar.xs, bar.ys, 1)
         within = [other for other in others if other.overlap(bar) > 0.3]
         above = [other for other in within if other.y < np.polyval(level, other.x)]

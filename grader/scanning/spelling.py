@@ -13,7 +13,7 @@ from grader.scanning.shapes import Likeness
 
 READINGS_KEPT = 60
 STRANGE = 0.1  # the weight of a character that has no place in such an answer
-UNUSUAL = 0.2  # of a number such as 23138 or 0161
+UNUSUAL = 0.2  # of a number such as 23138, 0161 or 0.3/5
 MALFORMED = 0.02  # and of a reading such as 1//2
 
 
@@ -73,7 +73,7 @@ def spell(
         elif alphabet is _WORD or alphabet is _CHOICE:
             spelt.append(_within(chances, alphabet))
         else:
-            spelt.append(_with_shape(_within(chances, alphabet), likeness, alphabet))
+            spelt.append(_with_shape(_within(chances, alphabet), glyph, likeness, alphabet))
     return list(_with_slashes(glyphs, spelt))
 
 
@@ -101,7 +101,7 @@ def readings(glyphs: Sequence[Glyph], spelt: Sequence[Chances], form: Form) -> C
 def _plausibility(text: str, form: Form) -> float:
     if not _WELL_FORMED[form].fullmatch(text):
         return MALFORMED
-    return UNUSUAL if re.search(r"(?<![\d.,])(0\d|\d{5})", text) else 1
+    return UNUSUAL if re.search(r"(?<![\d.,])(0\d|\d{5})|[.,]\d+/|/\d+[.,]\d", text) else 1
 
 
 def _alphabets(glyphs: Sequence[Glyph], seen: Sequence[Chances], form: Form, letters: str) -> list[dict[str, str]]:
@@ -141,7 +141,7 @@ def _shares(weights: Mapping[str, float]) -> Chances:
     return {text: weight / total for text, weight in weights.items()}
 
 
-def _with_shape(chances: Chances, likeness: Likeness, alphabet: Mapping[str, str]) -> Chances:
+def _with_shape(chances: Chances, glyph: Glyph, likeness: Likeness, alphabet: Mapping[str, str]) -> Chances:
     """Multiplies the two opinions. The less a glyph is like any letterform, the more it may be something else."""
     shapes: dict[str, float] = defaultdict(float)
     for character, chance in likeness.chances.items():
@@ -149,10 +149,13 @@ def _with_shape(chances: Chances, likeness: Likeness, alphabet: Mapping[str, str
             shapes[alphabet[character]] += chance
     shapes["/"] = shapes["1"]
     other = min(1, 0.03 * math.exp(35 * (0.9 - likeness.nearness)))
+    several = max(other, 0.4 * (glyph.blot.width > 0.7 * glyph.blot.height))  # if it has room for them
     weights = {text: 0.003 for text in shapes if text != "/"}  # the network never quite rules a shape out
     for text, chance in chances.items():
         weights[text] = weights.get(text, 0) + chance
-    return _shares({text: w**0.7 * shapes.get(text, max(other, 0.4 * (len(text) > 1))) for text, w in weights.items()})
+    return _shares(
+        {text: w**0.7 * shapes.get(text, several if len(text) > 1 else other) for text, w in weights.items()}
+    )
 
 
 def _with_slashes(glyphs: Sequence[Glyph], spelt: Sequence[Chances]) -> Iterator[Chances]:
@@ -165,6 +168,6 @@ def _with_slashes(glyphs: Sequence[Glyph], spelt: Sequence[Chances]) -> Iterator
             yield chances
             continue
         size = blot.height / glyph.height
-        evidence = 14 * (blot.lean - 0.7 * glyph.lean - 0.24) + 12 * max(0, size - 1.08) + 3 * has_upstrokes
+        evidence = 14 * (blot.lean - 0.7 * glyph.lean - 0.24) + 12 * max(0, size - 1.03) + 3 * has_upstrokes
         slash = 1 / (1 + math.exp(-max(-6, min(6, evidence))))
         yield {**chances, "1": stroke * (1 - slash), "/": stroke * slash}

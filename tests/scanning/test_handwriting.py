@@ -167,3 +167,17 @@ def test_threads_can_share_a_reader(reader):
     texts = [str(number) for number in range(230, 238)]
     with ThreadPoolExecutor(2) as pool:
         assert list(pool.map(lambda text: read(reader, box(text), "0").text, texts)) == texts
+
+
+@pytest.mark.parametrize(("start", "end"), [(54, 57), (42, 60), (64, 66)])
+def test_a_line_along_a_fractions_bar_crosses_it_out(reader, start, end):
+    strokes = written("{23/38}", random.Random(9))
+    line = np.array([[-20, start], [width_of(strokes) + 20, end]])
+    assert read(reader, cutting_of(strokes), "23/38").is_clear
+    assert read(reader, cutting_of([*strokes, line]), "23/38")[1:] == (False, "crossed out or written over")
+
+
+def test_the_foot_of_a_2_is_not_taken_for_a_short_bar(reader):
+    dice = random.Random(10)
+    two, bar = [stroke * (1.3, 1) for stroke in written("2", dice)], np.array([[6, 160], [64, 160]])
+    assert read(reader, cutting_of([*two, bar, *moved(written("3", dice), 8, 190)]), "2/3").is_clear
