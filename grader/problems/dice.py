@@ -1,9 +1,9 @@
 """Randomness that is the same on every machine and in every version of Python."""
 
 import hmac
+import time  # a browser's Python has no thread_time to import by name
 from collections.abc import Iterable, Sequence
 from random import Random
-from time import thread_time
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -25,10 +25,10 @@ class Dice:
 
     def limit_to(self, seconds: float) -> None:
         """Raise OutOfTime at any throw after so much of the processor's time. The throws stay the same."""
-        throw, end = self.fraction, thread_time() + seconds
+        throw, end = self.fraction, time.thread_time() + seconds
 
         def fraction() -> float:
-            if thread_time() > end:
+            if time.thread_time() > end:
                 raise OutOfTime
             return throw()
 
