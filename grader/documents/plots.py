@@ -12,7 +12,7 @@ from grader.problems.problem import Problem
 LEFT, RIGHT, TOP, BOTTOM = 44, 290, 10, 184  # the frame, within the 300 × 220 of templates/plot.svg
 _MOST_POINTS = 600  # a larger table is drawn as an even sample
 _CURVE_STEPS = 48
-_MOST_WIDENING = 2  # times the points' own height, to bring a student's line into view
+_MOST_WIDENING = 100  # times the points' own height, to bring a student's line into view
 _FLOATS = FRACTIONS._replace(
     divide=operator.truediv, sqrt=math.sqrt, log=math.log10, ln=math.log, exp=math.exp, power=math.pow, settle=float
 )

@@ -138,7 +138,8 @@ def test_a_plot_replaces_the_table_unless_a_part_is_worked_from_it(ask, has_tabl
 
 
 @pytest.mark.parametrize(
-    ("typed", "note"), [("y = x + 6", "dotted"), ("y = x + 600", "above"), ("y = x - 60", "below")]
+    ("typed", "note"),
+    [("y = x + 6", "dotted"), ("y = x - 60", "dotted"), ("y = x + 600", "above"), ("y = x - 600", "below")],
 )
 def test_a_students_line_beyond_the_points_is_shown_or_placed(typed, note):
     problem = THREE_POINTS | {"ask": ["line"]}
