@@ -1,6 +1,6 @@
 """The rules for answers that are sent from a student's own page."""
 
-from enum import StrEnum
+from enum import Enum
 from typing import NamedTuple
 
 from grader.grading.standing import StudentMarks
@@ -10,7 +10,7 @@ from grader.marking.policy import TEACHER_MARKED
 from grader.problems.problem import Part, Problem
 
 
-class Release(StrEnum):
+class Release(str, Enum):
     """When solutions are shown."""
 
     AFTER_DUE = "after-due"
