@@ -4,7 +4,7 @@ import json
 import logging
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from datetime import timedelta
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -110,7 +110,7 @@ def _run_queued(number: int) -> None:
                     finish(job, Job.State.REFUSED, Outcome(errors={"": _FAILED}))
 
 
-def run(job: Job, progress: Progress = quietly, guard: Callable[[], Any] = suppress) -> None:
+def run(job: Job, progress: Progress = quietly, guard: Callable[[], Any] = nullcontext) -> None:
     """Do what the job's form asks, inside `guard`, and store the outcome."""
     match = resolve(job.path)
     try:

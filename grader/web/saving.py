@@ -103,7 +103,7 @@ def next_event(stored: StoredAssignment, action: Action) -> Event:
 
 
 def lock(class_id: int) -> None:
-    """Changes to a class take turns. A student's answer needs only the lock on their own paper."""
+    """Changes to a class take turns. A student's answer needs no turn: it checks that their own paper is unchanged."""
     StoredClass.objects.select_for_update(no_key=True).only("pk").get(pk=class_id)
 
 

@@ -10,12 +10,11 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
-from grader.errors import InputError
 from grader.grading.inbox import PAGE, SCANNED
 from grader.grading.journal import scan_lines
 from grader.scanning import checking
 from grader.scanning.scanner import read_scans
-from grader.web import downloads, enrolment, jobs, review, saving, store
+from grader.web import downloads, enrolment, review, saving, store
 from grader.web.actions import action
 from grader.web.changing import change
 from grader.web.forms import BoxForm
@@ -26,14 +25,12 @@ from grader.web.teacher import Sent, own_assignment
 
 @action("assignment", long="Reading your scans")
 def upload(sent: Sent, assignment_id: int) -> Outcome:
-    own = own_assignment(sent, assignment_id)
-    if not sent.holder or not sent.has_file("scans"):
-        raise InputError("choose the scans first.")
+    own, scans = own_assignment(sent, assignment_id), sent.files("scans")
     enrolment.follow(own, sent.progress)
     record = store.record_of(own, sent.progress)
     with tempfile.TemporaryDirectory(prefix="grader-") as scratch:
         files = []
-        for number, (name, pieces) in enumerate(jobs.files_of(sent.holder, "scans")):
+        for number, (name, pieces) in enumerate(scans):
             files.append((name, Path(scratch, str(number))))
             with files[-1][1].open("wb") as file:
                 file.writelines(pieces)
@@ -70,7 +67,6 @@ def boxes(request: HttpRequest, assignment_id: int) -> HttpResponse:
         request,
         "scans",
         assignment=own,
-        to_review=review.count(own),
         labels=labels,
         waiting=waiting,
         label=label,

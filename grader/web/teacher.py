@@ -1,6 +1,6 @@
 """What the teacher's pages share: whose class is whose, and the form that was sent. See also `actions`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -58,17 +58,18 @@ class Sent:
     def has_file(self, name: str) -> bool:
         return self.holder is not None and self.holder.pieces.filter(field=name).exists()
 
+    def files(self, name: str) -> list[tuple[str, Iterator[bytes]]]:
+        """The files of one field: each one's name, and its pieces."""
+        if self.holder and (files := jobs.files_of(self.holder, name)):
+            return files
+        is_lost = "held" in self
+        raise InputError("that file is no longer held here. Choose it again." if is_lost else "choose a file first.")
+
     def uploads(self, name: str) -> list[Upload]:
-        """The files of one field, with whatever the teacher has said about their columns."""
-        if not self.holder or not self.has_file(name):
-            is_lost = "held" in self
-            raise InputError(
-                "that file is no longer held here. Choose it again." if is_lost else "choose a file first."
-            )
+        """The same, as tables, with whatever the teacher has said about their columns."""
         named = {key.removeprefix(COLUMN): self.text(key) for key in self.fields if key.startswith(COLUMN)}
         columns = {role: title for role, title in named.items() if title}
-        files = jobs.files_of(self.holder, name)
-        return [Upload(file, b"".join(pieces), self.text("encoding"), columns) for file, pieces in files]
+        return [Upload(file, b"".join(pieces), self.text("encoding"), columns) for file, pieces in self.files(name)]
 
     def ask(self, question: Question, about: Upload | None = None) -> None:
         """Returns only if the teacher has agreed to these very changes. `about` has columns that can be named."""
