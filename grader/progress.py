@@ -1,11 +1,24 @@
-"""How a long job lets its caller show progress."""
+"""How a caller has long loops run: what shows their progress, and whether other cores share the work."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeVar
 
-# Wraps a long loop: (items, what is being done) -> items.
-Progress = Callable[[Sequence[Any], str], Iterable[Any]]
+T = TypeVar("T")
+R = TypeVar("R")
 
 
-def quietly(items: Sequence[Any], description: str) -> Iterable[Any]:
-    return items
+class Progress(NamedTuple):
+    """`for paper in progress(papers, "Marking")` shows a loop. `progress.map(mark, papers, "Marking")` may share it."""
+
+    show: Callable[[Sequence[Any], str], Iterable[Any]] = lambda items, description: items
+    share: Callable[[Callable[[Any], Any], Sequence[Any]], Iterator[Any]] = map
+
+    def __call__(self, items: Sequence[T], description: str) -> Iterable[T]:
+        return self.show(items, description)
+
+    def map(self, work: Callable[[T], R], items: Sequence[T], description: str) -> Iterator[R]:
+        results = self.share(work, items)
+        return (result for _, result in zip(self.show(items, description), results, strict=True))
+
+
+quietly = Progress()

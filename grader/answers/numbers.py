@@ -55,7 +55,7 @@ class _Value(NamedTuple):
 
 _PLAIN = re.compile(f"-?{PLAIN_NUMBER}")
 _COEFFICIENTS = frozenset(("slope", "intercept", "curvature", "start", "growth"))
-_CELL = Context(Vocabulary({"functions": {"root": ["sqrt"], "log": ["log"], "ln": ["ln"]}}))
+_CELL = Context(Vocabulary(lambda: [{"functions": {"root": ["sqrt"], "log": ["log"], "ln": ["ln"]}}]))
 
 
 def read_number(typed: str, context: Callable[[], Context], unit: str = "") -> Reading:

@@ -66,12 +66,9 @@ END = Token(Shape.END)
 _IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"  # each is a token, since no spaces come between them
 _LETTER = rf"[^\W\d_{_IDEOGRAPHS}]"
 _ACCENTS = "\u0300-\u0337\u064b-\u065f\u0900-\u0dff\u0e31-\u0e4e"
-_TOKEN = re.compile(
-    rf"""(?P<numeral>{NUMERAL})
+_TOKEN = rf"""(?x)(?P<numeral>{NUMERAL})
     | (?P<word>[{_IDEOGRAPHS}] | {_LETTER}(?:'?{_LETTER}|[{_ACCENTS}])*)
-    | (?P<symbol>!= | [-=]+> | =+ | \*\* | \+/- | \.{{2,}} | \n | \S)""",
-    re.VERBOSE,
-)
+    | (?P<symbol>!= | [-=]+> | =+ | \*\* | \+/- | \.{{2,}} | \n | \S)"""  # compiled when first used, as it is slow to
 _PLAIN_WORDS = re.compile("[a-zA-Z ]*")
 _BOLD = re.compile(r"\*\*(.+)\*\*")
 _BARRED = re.compile("(?<=[\u0304\u0305])")
@@ -85,7 +82,7 @@ def scan(typed: str) -> list[Token]:
     text = plain_characters(from_latex(typed)).strip()
     text = bold[1] if (bold := _BOLD.fullmatch(text)) else text
     tokens: list[Token] = []
-    matches, end = list(_TOKEN.finditer(text)), 0
+    matches, end = list(re.finditer(_TOKEN, text)), 0
     for place, match in enumerate(matches):
         shape, gap, piece = Shape(match.lastgroup), text[end : match.start()], match[0]
         before = tokens[-1] if tokens and not gap else END

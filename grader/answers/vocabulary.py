@@ -1,6 +1,6 @@
 """The words that an answer may hold, by role. They are data: see problem_bank/vocabulary.toml."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -57,20 +57,28 @@ def merged(first: Senses, second: Senses) -> Senses:
 
 
 class Vocabulary:
-    """`files` are the contents of vocabulary.toml files. Each adds its words to those before it."""
+    """`read` gives the contents of vocabulary.toml files. Each adds its words to those before it."""
 
-    def __init__(self, *files: Mapping[str, Any]) -> None:
-        self.files = files
+    def __init__(self, read: Callable[[], Sequence[Mapping[str, Any]]]) -> None:
+        self._read = read
+
+    @cached_property
+    def files(self) -> Sequence[Mapping[str, Any]]:
+        """Read when first needed, since a plain number needs no words."""
+        return self._read()
 
     @cached_property
     def phrases(self) -> Phrases:
+        return self._phrases(set(Role) - {Role.ENDING, Role.MONTH, Role.COUNTED})  # these are never an answer's tokens
+
+    def _phrases(self, roles: Container[Role]) -> Phrases:
         phrases = Phrases()
         phrases.senses.update(_UNSCANNABLE)
         for role, meaning, phrase in self._entries():
-            if role not in (Role.ENDING, Role.MONTH, Role.COUNTED):  # these are never tokens of an answer
+            if role in roles:
                 phrases.add(scan(phrase), role, meaning)
-            if role is Role.CURRENCY:
-                phrases.add(scan(phrase), Role.UNIT, meaning)
+                if role is Role.CURRENCY:
+                    phrases.add(scan(phrase), Role.UNIT, meaning)
         return phrases
 
     def spellings(self, thing: str) -> list[str]:
@@ -110,13 +118,17 @@ class Vocabulary:
         opening = [] if unit else keys_of(name[:2])[1:]  # "number of"
         if not any(stem in self._counted for key in last_two + opening for stem in self.stems(key)):
             return False
-        senses = [self.phrases.senses.get(token.key, {}) for token in (*name, *unit)]
-        if any(role in sense for sense in senses for role in (Role.SCALE, Role.MEAN)):
+        senses = self._measuring.senses
+        if any(role in senses.get(token.key, {}) for token in (*name, *unit) for role in (Role.SCALE, Role.MEAN)):
             return False
-        return not any(token.is_numeral or token.key in "/%" or self._is_per(token) for token in words)
+        return not any(
+            token.is_numeral or token.key in "/%" or Role.PER in senses.get(token.key, {}) for token in words
+        )
 
-    def _is_per(self, token: Token) -> bool:
-        return Role.PER in self.phrases.senses.get(token.key, {})
+    @cached_property
+    def _measuring(self) -> Phrases:
+        """Words such as thousand, mean and per, which make a measure of a count."""
+        return self._phrases({Role.SCALE, Role.MEAN, Role.PER})
 
 
 def _key(phrase: str) -> str:

@@ -28,7 +28,7 @@ class Paper(NamedTuple):
 
     @property
     def points(self) -> float:
-        return tidy_score(sum(part.points for part in self.parts))
+        return tidy_score(sum([part.points for part in self.parts]))
 
 
 def tidy_score(score: float) -> float:

@@ -3,7 +3,6 @@
 import errno
 import gc
 import io
-import os
 import sys
 
 import typer
@@ -64,7 +63,6 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr, sys.stdin):  # a console's code page may lack Σ
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "true")  # for typer's sake it would search every package for them
     gc.set_threshold(1_000_000, 20, 20)  # a class is millions of small objects, with no cycles among them
     try:
         app(prog_name="grader")

@@ -9,6 +9,8 @@ from typing import Annotated, Any
 import typer
 
 from grader.errors import InputError
+from grader.parallel import across_cores
+from grader.progress import Progress
 
 FolderArgument = Annotated[Path, typer.Argument(metavar="DIR", help="The folder that `grader make` wrote.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
@@ -78,7 +80,7 @@ def print_files(rows: Sequence[tuple[Path, str]]) -> None:
     say("\n".join(f"  {path!s:{width}}   {what}" for path, what in rows))
 
 
-def progress(items: Sequence[Any], description: str) -> Iterable[Any]:
+def _bar(items: Sequence[Any], description: str) -> Iterable[Any]:
     """A bar on standard error, where someone is watching."""
     if len(items) < 5 or not sys.stderr.isatty():
         return items
@@ -86,6 +88,9 @@ def progress(items: Sequence[Any], description: str) -> Iterable[Any]:
     from rich.progress import track
 
     return track(items, description, console=Console(stderr=True), transient=True)
+
+
+progress = Progress(_bar, across_cores)
 
 
 def counted(count: int, noun: str) -> str:

@@ -18,7 +18,7 @@ import typst
 from grader.documents.rendering import TYPEFACES
 from grader.errors import InputError
 from grader.maths.dialects import typst_string
-from grader.threads import ahead
+from grader.parallel import ahead
 
 MAX_TRIAL_SECONDS = 15
 _WORKERS = min(4, os.cpu_count() or 1)

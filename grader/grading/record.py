@@ -1,9 +1,9 @@
 """The record of a class's assignment: its papers and its history, and all that follows from them."""
 
 from collections import Counter
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping
+from functools import cached_property, partial
+from typing import Any, NamedTuple
 
 from grader.classroom.assignment import Assignment, Paper, in_order
 from grader.classroom.students import Directory
@@ -82,6 +82,11 @@ def answers_to_review(
             yield ReviewItem(code, ANSWER, cause, message, *place, answer.text, likely, picture=answer.picture)
 
 
+def _marks_alone(assignment: Assignment, due: tuple[Paper, Standing]) -> tuple[Any, ...]:
+    """The fields of StudentMarks after its paper, which another process need not send back."""
+    return mark_standing(*due, assignment)[1:]
+
+
 class Record:
     """Papers and their history. It never changes: `record.undoing()` gives a new record, with one more event."""
 
@@ -118,14 +123,24 @@ class Record:
         return chosen[-1] if chosen else self.issued.feedback
 
     def student(self, key: str) -> StudentMarks:
-        paper, standing, known = self.papers[key], self.inbox.standing(key), self._marked.get(key)
-        if not known or known[0] != standing or known[1].paper.student != paper.student:
-            known = self._marked[key] = standing, mark_standing(paper, standing, self.issued)
-        return known[1]
+        return self._students([key])[key]
+
+    def _students(self, keys: Collection[str]) -> dict[str, StudentMarks]:
+        """A paper is marked again only if its answers, its rulings or its student's details have changed."""
+        known, due = self._marked, []
+        for key in keys:
+            paper, standing = self.papers[key], self.inbox.standing(key)
+            if key not in known or known[key][0] != standing or known[key][1].paper.student != paper.student:
+                due.append((paper, standing))
+        progress = self._progress if len(due) > 1 else quietly
+        marked = progress.map(partial(_marks_alone, self.issued._replace(papers=())), due, "Marking")
+        for (paper, standing), fields in zip(due, marked, strict=True):
+            known[paper.key] = standing, StudentMarks(paper, *fields)
+        return {key: known[key][1] for key in keys}
 
     @cached_property
     def marks(self) -> ClassMarks:
-        students = [self.student(key) for key in self._progress(list(self.papers), "Marking")]
+        students = list(self._students(self.papers).values())
         answers = (item for student in students for item in self.to_review(student))
         return ClassMarks(students, [*self.inbox.review.values(), *answers])
 
@@ -155,16 +170,16 @@ class Record:
         return record
 
     def changes_to(self, later: "Record") -> tuple[MarkChange, ...]:
-        def marks(record: Record, key: str) -> StudentMarks | None:
-            return record.student(key) if key in record.papers and key in record.inbox.standings else None
-
         differing = [
             key
             for key in {**self.papers, **later.papers}
             if self.inbox.standing(key) != later.inbox.standing(key) or (key in self.papers) != (key in later.papers)
         ]
-        changes = (mark_change(k, marks(self, k), marks(later, k)) for k in self._progress(differing, "Marking"))
-        return tuple(filter(None, changes))
+        before, after = (
+            record._students([key for key in differing if key in record.papers and key in record.inbox.standings])
+            for record in (self, later)
+        )
+        return tuple(filter(None, (mark_change(key, before.get(key), after.get(key)) for key in differing)))
 
     def since(self, earlier: History) -> list[Event]:
         known = {event.id for event in earlier}
@@ -201,7 +216,7 @@ class Record:
 
     def upgraded(self, old_scores: Mapping[str, float | None]) -> "Record":
         """With an event that lists whose marks differ from those that an earlier release gave, by key."""
-        scores = {key: self.student(key).score for key in self.papers if key in old_scores}
+        scores = {key: one.score for key, one in self._students([k for k in self.papers if k in old_scores]).items()}
         changes = tuple(MarkChange(key, old_scores[key], new) for key, new in scores.items() if new != old_scores[key])
         event = new_event(Upgrade(RULES), self.history[-1].time if self.history else "")
         # The id is the same, however often it is made.

@@ -61,7 +61,8 @@ class Standing(NamedTuple):
 
     def with_answers(self, answers: Mapping[str, Answer]) -> "Standing":
         """A table or a page that sends "(handwritten)" back replaces nothing."""
-        old = self.answers
+        if not (old := self.answers):
+            return self._replace(answers=answers)
         answers = {label: one for label, one in answers.items() if one.text != HANDWRITTEN or label not in old}
         is_again = any(k in old and (old[k].text, old[k].when) != (a.text, a.when) for k, a in answers.items())
         return Standing({**old, **answers}, self.rulings, self.attempts, self.submissions + is_again)
@@ -148,7 +149,7 @@ def mark_paper(
 
 def score_of(mark: Mark) -> float | None:
     """None while it awaits the teacher."""
-    return None if mark.is_awaiting else tidy_score(mark.score)
+    return None if mark.status is AWAITING else tidy_score(mark.score)
 
 
 def mark_standing(paper: Paper, standing: Standing, assignment: Assignment) -> StudentMarks:

@@ -58,16 +58,16 @@ class _Feedback(dict[tuple[Any, ...], str]):
         for problem, _, mark in student.parts():
             label, typed, read_as, status, _, mistake, notes, _, word, _ = mark
             cause = (problem.kind, status, mistake, notes, word)
-            if cause not in self:
-                self[cause] = plain(explain(mark, self._bank.phrases(problem)))
+            if (feedback := self.get(cause)) is None:
+                feedback = self[cause] = plain(explain(mark, self._bank.phrases(problem)))
             described = {
                 "label": label,
                 "typed": typed,
                 "read_as": read_as,
                 "status": status,
                 "score": score_of(mark),
-                "mistake": mistake if status == INCORRECT else None,
-                "feedback": self[cause],
+                "mistake": mistake if status is INCORRECT else None,
+                "feedback": feedback,
             }
             if (ruling := student.rulings.get(label)) and (ruling.sets_the_mark or ruling.comment):
                 described |= {"overridden": True, "comment": ruling.comment}

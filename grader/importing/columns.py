@@ -143,7 +143,8 @@ class Columns:
         return list(dict.fromkeys(text for text in found if not means(text, "anonymous")))
 
     def first(self, role: str, row: Row) -> str:
-        return " ".join(_CONTROL.sub(" ", next(filter(None, map(row.get, self.roles[role])), "")).split())
+        text = next(filter(None, map(row.get, self.roles[role])), "")
+        return text and " ".join(_CONTROL.sub(" ", text).split())
 
     def name(self, row: Row) -> str:
         first, last, whole = (self.first(role, row) for role in ("first", "last", "name"))

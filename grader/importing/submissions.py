@@ -210,7 +210,7 @@ def _answer_columns(
 
 def _answers(row: Row, headed: Mapping[str, list[int]], responses: Mapping[int, str]) -> dict[str, str]:
     """`responses` gives the problem's number for each column such as Moodle's 'Response 1'."""
-    given = defaultdict(list)
+    given: list[tuple[str, str]] = []
     for key, places in headed.items():
         for place in places:
             text = row.get(place)
@@ -218,8 +218,11 @@ def _answers(row: Row, headed: Mapping[str, list[int]], responses: Mapping[int, 
                 pieces = _CLOZE_PART.split(text)[1:]
                 for number, piece in zip(pieces[::2], pieces[1::2], strict=True):
                     letter = ascii_lowercase[int(number) - 1 : int(number)]
-                    given[responses[place] + letter].append(piece.strip())
+                    given.append((responses[place] + letter, piece.strip()))
             elif not (place in responses and text == "-"):
-                given[key].append(text)
-    # Two columns for one part that disagree are two answers, which the marker sends to review.
-    return {key: " or ".join(filter(None, dict.fromkeys(texts))) for key, texts in given.items() if any(texts)}
+                given.append((key, text))
+    answers: dict[str, str] = {}
+    for key, text in dict.fromkeys(given):
+        if text:  # two columns for one part that disagree are two answers, which the marker sends to review
+            answers[key] = f"{answers[key]} or {text}" if key in answers else text
+    return answers

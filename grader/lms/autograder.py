@@ -41,7 +41,7 @@ class _BundledBank(Bank):
 
     def __init__(self, words: Mapping[str, Any]) -> None:
         super().__init__({})
-        self.wording, self.vocabulary = words["wording"], Vocabulary(*words["vocabulary"])
+        self.wording, self.vocabulary = words["wording"], Vocabulary(lambda: words["vocabulary"])
         self._phrases = words["phrases"]
 
     def phrases(self, problem: Problem) -> Phrases:

@@ -299,7 +299,8 @@ class Examiner:
 
     def _diagnosis(self, question: _Question, right: list[Exact], behind: list[Answer], is_indexed: bool) -> Finding:
         quantity, typed, standard = question
-        script, slips = self.script, list[Slip]()
+        script = self.script
+        slips: list[Slip] = []
         # The index assumes that every earlier part was answered, and with its key.
         if is_indexed or any(skipped in quantity.ancestors for skipped in script.skipped):
             slips += self.slips(quantity)

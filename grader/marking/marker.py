@@ -69,7 +69,8 @@ def mark_problem(problem: Problem, typed: Mapping[str, str], policy: Policy, voc
     """One mark a part, in the order printed. `typed` is by label; a missing label is blank."""
     parts = problem.parts
     marks: dict[str, Mark] = {}
-    read, written = [], list[tuple[Quantity, Exact]]()
+    written: list[tuple[Quantity, Exact]] = []
+    read = []
     for place, answer in _in_marking_order(problem.method, *[part.quantity for part in parts]):
         part, reading = parts[place], None
         text = typed.get(part.label, "")

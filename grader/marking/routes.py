@@ -171,7 +171,7 @@ class Routes:
 
     def distinct(self, habits: Sequence[Habit]) -> Iterator[Habit]:
         """The habits, without those that must end as another does because these numbers need no rounding."""
-        seen = set[object]()
+        seen: set[object] = set()
         for habit in habits:
             assert habit.rounding
             rough = self._rough(habit.rounding)
@@ -244,7 +244,8 @@ class Routes:
     def _rough(self, rounding: Rounding) -> dict[Stage, int]:
         """An id for each stage that this rounding changes. Two roundings that give the same values share an id."""
         if rounding not in self._roughness:
-            carry, changed = rounder(rounding), dict[Stage, list[Calculated]]()
+            carry = rounder(rounding)
+            changed: dict[Stage, list[Calculated]] = {}
             for stage, values in self._stages.items():
                 try:
                     if (rounded := list(map(carry, values))) != values:

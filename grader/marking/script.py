@@ -39,7 +39,7 @@ def _fillers_among(written: Iterable[tuple[Quantity, Exact]], right: Collection[
     for quantity, value in written:
         if not quantity.hidden:
             places.setdefault(value.as_integer_ratio(), set()).add(quantity)
-    enough = min(3, max(2, len(set[Quantity]().union(*places.values()))))
+    enough = min(3, max(2, len({quantity for some in places.values() for quantity in some})))
     return {value for value, quantities in places.items() if len(quantities.difference(right)) >= enough}
 
 

@@ -55,7 +55,7 @@ def _built_in_wording() -> dict[str, Any]:
 
 @cache
 def _built_in_vocabulary() -> Vocabulary:
-    return Vocabulary(_built_in("vocabulary.toml"))
+    return Vocabulary(lambda: [_built_in("vocabulary.toml")])
 
 
 def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -72,6 +72,10 @@ class Bank:
     def __init__(self, own: Mapping[str, Any] | None = None) -> None:
         self.own = own or {}
         self._entries: dict[str, Entry] = {}
+
+    def __reduce__(self) -> tuple[type["Bank"], tuple[Mapping[str, Any]]]:
+        """Another process needs only the teacher's files."""
+        return Bank, (self.own,)
 
     @classmethod
     def from_folder(cls, folder: Path) -> "Bank":
@@ -112,7 +116,7 @@ class Bank:
             return _built_in_vocabulary()
         with located("vocabulary.toml"):
             check_vocabulary(own)
-        return Vocabulary(_built_in("vocabulary.toml"), own)
+        return Vocabulary(lambda: [_built_in("vocabulary.toml"), own])
 
     @property
     def templates(self) -> dict[str, str]:

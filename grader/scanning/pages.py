@@ -6,6 +6,7 @@ from pathlib import Path
 
 from grader.classroom.assignment import Assignment
 from grader.documents.views import Link
+from grader.parallel import ahead
 from grader.progress import Progress, quietly
 from grader.scanning.aligning import Overlay
 from grader.scanning.blanks import Blanks
@@ -14,7 +15,6 @@ from grader.scanning.files import Side, Unusable, sides_of
 from grader.scanning.ink import cuttings_of, is_bare
 from grader.scanning.locating import locate
 from grader.scanning.pictures import shrunk
-from grader.threads import ahead
 
 _WORKERS = min(4, os.cpu_count() or 1)
 _THUMBNAIL_SIDE = 900  # pixels

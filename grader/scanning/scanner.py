@@ -16,11 +16,11 @@ from grader.grading.standing import HANDWRITTEN
 from grader.marking.answer_types import type_of
 from grader.marking.answer_types.base import Input
 from grader.maths import exact
+from grader.parallel import ahead
 from grader.problems.kind import LinearEquation
 from grader.problems.problem import Part, Problem
 from grader.progress import Progress, quietly
 from grader.scanning.cuttings import Cutting, FoundPage, Handwriting, LostPage
-from grader.threads import ahead
 
 if TYPE_CHECKING:
     from grader.scanning.cuttings import Picture

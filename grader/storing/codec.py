@@ -61,9 +61,7 @@ def _for_each_value(convert: _Convert | None) -> _Convert | None:
 
 def _record(kind: Any) -> _Codec:
     codecs = {name: _codec(hint) for name, hint in get_type_hints(kind).items()}
-    decoders = [(name, codec.decode) for name, codec in codecs.items() if codec.decode]
     fields = [(name, codecs[name].encode, kind._field_defaults.get(name, ...)) for name in kind._fields]
-    blank, required = {name: default for name, _, default in fields}, set(kind._fields) - set(kind._field_defaults)
 
     def encode_record(record: Any) -> dict[str, Any]:
         return {
@@ -72,16 +70,25 @@ def _record(kind: Any) -> _Codec:
             if value != default
         }
 
-    def decode_record(stored: dict[str, Any]) -> Any:
-        values = blank | stored
-        if len(values) > len(blank) or not stored.keys() >= required:
-            raise KeyError(kind)
-        for name, convert in decoders:
-            if name in stored:
-                values[name] = convert(stored[name])
-        return tuple.__new__(kind, values.values())  # twice as quick as naming the fields
+    return _Codec(encode_record, _record_decoder(kind, {name: codec.decode for name, codec in codecs.items()}))
 
-    return _Codec(encode_record, decode_record)
+
+def _record_decoder(kind: Any, decoders: Mapping[str, _Convert | None]) -> _Convert:
+    """Written out as one expression, as namedtuple does, which is twice as quick as a loop over the fields.
+
+    For Key it is: lambda stored: new(kind, (stored['value'], stored['reach'] if 'reach' in stored else ..., ...))
+    """
+    values = []
+    for name in kind._fields:
+        value = f"decode_{name}(stored[{name!r}])" if decoders[name] else f"stored[{name!r}]"
+        values.append(f"{value} if {name!r} in stored else default_{name}" if name in kind._field_defaults else value)
+    names = {"new": tuple.__new__, "kind": kind, "knows": frozenset(kind._fields).issuperset}
+    names |= {f"decode_{name}": convert for name, convert in decoders.items()}
+    names |= {f"default_{name}": default for name, default in kind._field_defaults.items()}
+    # An unknown field is left to the constructor, which refuses it.
+    source = f"lambda stored: new(kind, ({', '.join(values)},)) if knows(stored) else kind(**stored)"
+    decoder: _Convert = eval(source, names)
+    return decoder
 
 
 def _union(kinds: tuple[Any, ...]) -> _Codec:

@@ -114,6 +114,17 @@ def read_tables(upload: Upload, header_score: Callable[[list[str]], float], want
         scored = ((score_of(*row.cells), row) for row in islice(rows, _HEADER_WITHIN))
         return max(scored, key=lambda pair: pair[0], default=(0, None))
 
+    def likeliest(start: TextLayout) -> TextLayout:
+        """With the separator that gives the best header. Spaces separate columns only where nothing else does."""
+
+        def merit(layout: TextLayout) -> tuple[float, int]:
+            score, row = rated(Row(0, cells[:MAX_COLUMNS]) for cells in parse_text(layout) if any(cells))
+            return score, len(row.cells) if row else 0
+
+        *marked, spaced = (start._replace(separator=separator) for separator in _SEPARATORS)
+        best = max(marked, key=merit)
+        return best if merit(best)[0] or not merit(spaced)[0] else spaced
+
     with located(upload.name):
         if len(upload.content) > MAX_BYTES:
             raise InputError(f"it is larger than the limit of {MAX_BYTES // 10**6} MB.")
@@ -130,14 +141,7 @@ def read_tables(upload: Upload, header_score: Callable[[list[str]], float], want
             ]
         else:
             text, encoding = decoded(upload.content, upload.encoding)
-            layouts = [TextLayout(text[:100_000], encoding, separator) for separator in _SEPARATORS]
-            headers = [
-                rated(Row(0, cells[:MAX_COLUMNS]) for cells in parse_text(layout) if any(cells)) for layout in layouts
-            ]
-            scores = [(score, len(row.cells) if row else 0) for score, row in headers]
-            # Spaces separate columns only where nothing else does.
-            best = scores.index(max(scores[:-1])) if max(scores[:-1])[0] or not scores[-1][0] else -1
-            layout = layouts[best]._replace(text=text)
+            layout = likeliest(TextLayout(text[:100_000], encoding, ""))._replace(text=text)
             parsed = list(_nonempty(parse_text(layout)))
             if parsed and "\n" in parsed[-1].cells[-1] and not text.rstrip().endswith('"'):
                 raise InputError(f"row {parsed[-1].number} has a quotation mark left open, which hides the rows below.")

@@ -157,7 +157,7 @@ def _reporting(job: Job) -> Iterator[Progress]:
 
     threading.Thread(target=report, daemon=True).start()
     try:
-        yield progress
+        yield Progress(progress)
     finally:
         is_over.set()
 

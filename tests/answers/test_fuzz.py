@@ -6,7 +6,8 @@ from random import Random
 import pytest
 from support import BANK, SALES, assigned
 
-from grader.answers import MAX_LENGTH, Unreadable, read_cell, read_choice, read_line, read_number
+from grader.answers import MAX_LENGTH, Unreadable, read_cell, read_line, read_number
+from grader.answers.choices import read_choice
 from grader.marking.context import context_of
 from grader.maths import exact
 from grader.problems.kind import Choice, Line

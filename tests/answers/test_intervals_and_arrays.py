@@ -6,7 +6,9 @@ from fractions import Fraction
 import pytest
 from support import BANK
 
-from grader.answers import Context, Shape, Unreadable, read_array, read_interval
+from grader.answers import Context, Unreadable
+from grader.answers.arrays import Shape, read_array
+from grader.answers.intervals import read_interval
 
 SLOPE = Context(BANK.vocabulary, names=("slope", "interval"), prompt="A 95% confidence interval for the slope")
 VECTOR, MATRIX = Shape(("", "")), Shape(("",) * 4, 2)

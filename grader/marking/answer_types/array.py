@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from grader.answers import Context, Reading, Shape, read_array
+from grader.answers import Context, Reading
+from grader.answers.arrays import Shape, read_array
 from grader.marking.answer_types.base import AnswerType, Gap, Input, Note, Verdict, model_text
 from grader.marking.answer_types.entries import combined, each_way, judged, to_check
 from grader.marking.examiner import Examiner

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from string import ascii_uppercase
 
-from grader.answers import Context, read_choice
+from grader.answers import Context
+from grader.answers.choices import read_choice
 from grader.marking.answer_types.base import AnswerType, Gap, Input, Verdict
 from grader.marking.examiner import Examiner
 from grader.maths.exact import Exact

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from grader.answers import Context, TypedInterval, read_interval
+from grader.answers import Context
+from grader.answers.intervals import TypedInterval, read_interval
 from grader.marking.answer_types.base import AnswerType, Gap, Input, Note, Verdict
 from grader.marking.answer_types.entries import combined, each_way, judged, to_check
 from grader.marking.examiner import Examiner

@@ -26,12 +26,12 @@ def load(name: str) -> Kind:
 
 def method(name: str, notation: str, approach: str, variant: Variant, extras: Extras = _NO_EXTRAS) -> Method:
     """The kind's own method, with the blocks and the teacher's parts."""
-    return _method(name, notation, approach, extras, **variant)
+    return _method(name, notation, approach, extras, *variant.items())
 
 
 @cache
-def _method(name: str, notation: str, approach: str, extras: Extras, /, **variant: object) -> Method:
-    whole = with_blocks(load(name).method(Style(notation, approach), **variant), extras)
+def _method(name: str, notation: str, approach: str, extras: Extras, *variant: tuple[str, object]) -> Method:
+    whole = with_blocks(load(name).method(Style(notation, approach), **dict(variant)), extras)
     if not extras.parts:
         return whole
     from grader.problems.own_parts import with_own_parts  # few problems need Python's parser loaded
