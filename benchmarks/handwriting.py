@@ -1,6 +1,6 @@
 """How often the handwriting reader settles a right answer, and how often it credits a near miss.
 
-    python benchmarks/handwriting.py STROKES.json [--half 0|1] [--each 10]
+    python benchmarks/handwriting.py STROKES.json [--quarter 0|1|2|3] [--each 24]
 
 The file has "writers", each a map from a character to its samples, and "numerals", each with "text" and "strokes".
 A sample is a list of strokes [x, y, x, y, ...], with digits 100 high and y downward.
@@ -50,16 +50,16 @@ def near_misses(text: str) -> set[str]:
     return (misses | {"-" + text, text.replace("+", "-"), text.replace("/", "1")}) - {text}
 
 
-def cases(data: dict, half: int, each: int) -> Iterator[tuple[str, str, Strokes]]:
-    spare = {c: [sample for hand in data["writers"][half::2] for sample in hand.get(c, [])] for c in ".-/+=xy"}
-    for number, writer in list(enumerate(data["writers"]))[half::2]:
+def cases(data: dict, quarter: int, each: int) -> Iterator[tuple[str, str, Strokes]]:
+    spare = {c: [sample for hand in data["writers"][quarter::4] for sample in hand.get(c, [])] for c in ".-/+=xy"}
+    for number, writer in list(enumerate(data["writers"]))[quarter::4]:
         dice, hand = random.Random(number), spare | writer
         for sort, text in (answers(dice) for _ in range(each)):
             strokes = written(
                 text, dice, lambda c, dice, hand=hand: [np.reshape(s, (-1, 2)) for s in dice.choice(hand[c])]
             )
             yield sort, text.replace("{", "").replace("}", ""), strokes
-    for numeral in data["numerals"][half::2]:
+    for numeral in data["numerals"][quarter::4]:
         yield f"real {numeral['form']}", numeral["text"], [np.reshape(s, (-1, 2)) for s in numeral["strokes"]]
 
 
@@ -70,12 +70,14 @@ def weighed(sight: Sight, key: str) -> Handwriting:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("strokes", type=Path)
-    parser.add_argument("--half", type=int, choices=[0, 1], default=1, help="the reader was developed on half 0")
-    parser.add_argument("--each", type=int, default=10, help="answers for each writer")
+    parser.add_argument(
+        "--quarter", type=int, choices=range(4), default=3, help="develop on any but 3, which is held out"
+    )
+    parser.add_argument("--each", type=int, default=24, help="answers for each writer")
     options = parser.parse_args()
     reader, tallies = Reader(), defaultdict(Counter)
     for seed, (sort, text, strokes) in enumerate(
-        cases(json.loads(options.strokes.read_text()), options.half, options.each)
+        cases(json.loads(options.strokes.read_text()), options.quarter, options.each)
     ):
         cutting = cutting_of(strokes, seed, shade=(20, 50, 110)[seed % 3], is_photo=seed % 2 == 1)
         form, misses = Form.LINE if sort == "line" else Form.NUMBER, near_misses(text)

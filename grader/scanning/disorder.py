@@ -24,8 +24,10 @@ def disorder(
     layout: Layout, seen: Sequence[Chances], likenesses: Sequence[Likeness], spelt: Sequence[Chances], pen: float
 ) -> str:
     """A few words for the teacher, or none."""
-    for glyph, chances, likeness, text in zip(layout.glyphs, seen, likenesses, map(likeliest, spelt), strict=True):
-        if not glyph.sign and (_is_struck(glyph, text, pen) or _is_messy(glyph, text, chances, likeness)):
+    texts = list(map(likeliest, spelt))
+    for glyph, chances, likeness, text in zip(layout.glyphs, seen, likenesses, texts, strict=True):
+        is_name = glyph is layout.glyphs[0] and texts[1:2] == ["="]  # a y has many flourishes
+        if not (glyph.sign or is_name) and (_is_struck(glyph, text, pen) or _is_messy(glyph, text, chances, likeness)):
             return "crossed out or written over"
     if any(_is_doubled(bar, layout) for bar in layout.bars):
         return "crossed out or written over"
@@ -54,7 +56,7 @@ def _is_messy(glyph: Glyph, text: str, seen: Chances, likeness: Likeness) -> boo
     puzzlement = 1 - max(seen.values())
     if len(text) > 1:  # characters that touch look messy anyway
         return likeness.mess > 0.5 and puzzlement > 0.45
-    if text.isalpha() or text in "+=()[]%":
+    if text.isalpha() or text in "+-=()[]%":
         return False
     holes, length = _MOST.get(text, (0, 2.0))
     spare = 0.2 * max(0, glyph.blot.holes - holes) + 0.25 * max(0, glyph.blot.length / glyph.blot.height - length)

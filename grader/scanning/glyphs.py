@@ -1,7 +1,7 @@
 """Puts blots in reading order. Points, dashes and fraction bars are known by shape and place alone."""
 
 from collections.abc import Mapping, Sequence
-from itertools import combinations, pairwise
+from itertools import combinations, groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -71,6 +71,22 @@ def lay_out(blots: Sequence[Blot]) -> Layout:
     return Layout(glyphs, any(_has_rows(row, height) for row in rows), bars, joined(blots))
 
 
+def in_runs(layout: Layout) -> list[Glyph]:
+    """Each row as one glyph, for the network to take apart: a second opinion on where characters begin and end."""
+
+    def is_written(glyph: Glyph) -> bool:
+        return glyph.blot not in layout.bars and glyph.sign not in ({"(": 1}, {")": 1}, {UNREADABLE: 1})
+
+    runs = []
+    for is_run, neighbours in groupby(layout.glyphs, is_written):
+        run = list(neighbours)
+        if is_run and len(run) > 1:
+            blot, tall = joined([glyph.blot for glyph in run]), [glyph.blot for glyph in run if not glyph.sign]
+            run = [Glyph(blot, run[0].height, gap=run[0].gap, lean=lean_of(tall))]
+        runs += run
+    return runs
+
+
 def _hidden_minus(bar: Blot, digits: Blot, height: float) -> list[Glyph]:
     """A bar that juts out only to the left, far or with a kink, may have a minus run into it."""
     jut = (digits.left - bar.left - abs(bar.right - digits.right)) / height
@@ -126,7 +142,8 @@ def _take_fraction(blots: list[Blot], pen: float) -> tuple[_Fraction, list[Blot]
         above = [other for other in within if other.y < np.polyval(level, other.x)]
         below = [other for other in within if other not in above]
         heights = [max((other.height for other in half), default=0) for half in (above, below)]
-        if min(heights) > max(2.5 * pen, 0.3 * max(heights)):
+        is_curve = bar is not blot and bar.width < 0.85 * max(heights)  # as in the tail of a 9
+        if min(heights) > max(2.5 * pen, 0.3 * max(heights)) and not is_curve:
             for other in others:  # a digit that sticks out past the end of the bar
                 clearance = abs(other.y - np.polyval(level, other.x))
                 if (
@@ -156,9 +173,14 @@ def _row(blots: Sequence[Blot], height: float, pen: float, bars: Sequence[Blot] 
     glyphs.sort(key=lambda glyph: glyph.blot.x)
     if len(glyphs) > 1 and glyphs[0].blot in points and glyphs[1].blot.left - glyphs[0].blot.right > 0.4 * height:
         glyphs[0] = glyphs[0]._replace(sign={"": 0.4, "-": 0.3, ".": 0.3})  # a speck, a stubby minus or a point
-    if len(glyphs) > 1 and glyphs[-1].blot in points and glyphs[-1].blot.overlap(glyphs[-2].blot) > 0.9:
+    if len(glyphs) > 1 and glyphs[-1].blot in points and _is_under(glyphs[-1].blot, glyphs[-2].blot, pen):
         glyphs[-1] = glyphs[-1]._replace(sign={UNREADABLE: 1})  # the dot of a question mark
     return glyphs
+
+
+def _is_under(dot: Blot, stroke: Blot, pen: float) -> bool:
+    """Below it and clear of it, unlike the end of a pencil stroke that has come away."""
+    return dot.overlap(stroke) > 0.9 and dot.top - stroke.bottom > pen / 2
 
 
 def _point(blot: Blot, rise: float, height: float, pen: float) -> Chances | None:
@@ -182,7 +204,8 @@ def _sign(strokes: Sequence[Blot], rise: float, height: float, pen: float) -> Ch
     if blot.height < 0.8 * height and rise > 0.55 and not _is_dash(blot, pen):  # such as a power
         return {UNREADABLE: 1}
     if len(strokes) == 1 and (_is_dash(blot, pen) or blot.size < 0.25 * height):
-        return {"-": 1} if rise > -0.2 or blot.width > 0.4 * height else {"-": 0.5, ".": 0.5}
+        point = 0 if blot.width > 0.4 * height else 0.15 if rise > -0.2 else 0.5  # British points are raised
+        return {"-": 1 - point, ".": point}
     return None
 
 

@@ -1,26 +1,25 @@
 """Reads one answer box: ink → blots → glyphs → what each may be → whole readings, weighed against each other."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from grader.scanning.blots import Blot, blots_in, is_cut_off, pen_width
 from grader.scanning.cuttings import Cutting, Handwriting
 from grader.scanning.disorder import disorder
-from grader.scanning.glyphs import UNREADABLE, Chances, lay_out
+from grader.scanning.glyphs import UNREADABLE, Chances, Glyph, in_runs, lay_out
 from grader.scanning.network import VIEWS, Network
-from grader.scanning.shapes import Shapes
-from grader.scanning.spelling import Form, likeliest, readings, spell
+from grader.scanning.shapes import Likeness, Shapes
+from grader.scanning.spelling import Form, likeliest, pooled, readings, spell
 
 __all__ = ["Form", "Reader", "is_empty"]
 
-# The share of all readings that must earn full marks. It can be under a half because students write the right answer
-# far more often than any one wrong digit. benchmarks/handwriting.py gives what it costs.
-CLEAR = 0.3
-# But a lost sign or point is a common slip, so this share must agree about those, or else earn full marks too.
-SURE = 0.6
+# How much a rival reading counts against the right one, by how often a student would write it.
+SLIP = 1.5  # another sign or point, a digit more or fewer, or a last digit that is one out
+COINCIDENCE = 0.2  # a wrong number that happens to look like the right one
+TOGETHER = 0.2  # the weight of a row read as a whole, against 1 for its glyphs read one by one
 _UNLIKELY = 0.01  # a reading with less of a chance is not worth marking
+_PLAIN = 0.6  # and one with more is not called hard to read
 MOST_BLOTS = 80
 
 
@@ -36,24 +35,39 @@ class Sight(NamedTuple):
     doubt: str = ""  # that holds whatever it says
 
     def weighed(self, earns: Callable[[str], bool]) -> Handwriting:
-        """Clear if enough of the readings earn full marks. Otherwise it is the likeliest, right or not."""
+        """Clear if the readings that earn full marks outweigh the rest. If not, it is the likeliest, right or not."""
         if not self.rivals:
             return Handwriting("", not self.doubt, self.doubt)
         legible = {text: chance for text, chance in self.rivals.items() if UNREADABLE not in text}
         first = next(iter(legible), likeliest(self.rivals))
         earning = {text: chance for text, chance in legible.items() if chance > _UNLIKELY and earns(text)}
-        outlines = set(map(_outline, earning))
-        alike = sum(chance for text, chance in legible.items() if _outline(text) in outlines)
-        if not self.doubt and sum(earning.values()) >= CLEAR and alike >= SURE:
-            return Handwriting(likeliest(earning), True)
-        return Handwriting(
-            first, False, self.doubt or ("not full marks" if self.rivals[first] > SURE else "hard to read")
-        )
+        if earning and not self.doubt:
+            best = likeliest(earning)
+            against = (p * _weight(text, best) for text, p in self.rivals.items() if text not in earning)
+            if sum(earning.values()) > sum(against):
+                return Handwriting(best, True)
+        doubt = self.doubt or ("not full marks" if self.rivals[first] > _PLAIN else "hard to read")
+        return Handwriting(first, False, doubt)
+
+
+def _weight(rival: str, right: str) -> float:
+    if _outline(rival) != _outline(right) or _outline(right).count("0") == 1:  # any one digit is a likely answer
+        return SLIP
+    return SLIP if rival[:-1] == right[:-1] and abs(ord(rival[-1]) - ord(right[-1])) == 1 else COINCIDENCE
 
 
 def _outline(text: str) -> str:
     """-3.14 is -0.00. A slash counts as a digit, since its rival is 1."""
     return re.sub(r"[\d/]", "0", text)
+
+
+class _Opinion(NamedTuple):
+    """What one way of dividing the ink into glyphs comes to. All but `readings` have an entry for each glyph."""
+
+    seen: list[Chances]  # by the network
+    likenesses: list[Likeness]
+    spelt: list[Chances]
+    readings: Chances
 
 
 class Reader:
@@ -71,22 +85,17 @@ class Reader:
         if not blots or len(blots) > MOST_BLOTS:
             return Sight({}, "too much writing" if blots else "")
         layout, pen = lay_out(blots), pen_width(blots)
-        seen = _averaged([self._network.read(layout.glyphs, view, pen) for view in VIEWS])
-        likenesses = [self._shapes.read(glyph.blot) for glyph in layout.glyphs]
-        spelt = spell(layout.glyphs, seen, likenesses, form, "".join(c for c in "".join(expected) if c.isalpha()))
-        doubt = disorder(layout, seen, likenesses, spelt, pen) or _overflow(blots, cutting)
-        return Sight(readings(layout.glyphs, spelt, form), doubt)
+        letters = "".join(c for c in "".join(expected) if c.isalpha())
+        apart, together = (self._opinion(glyphs, form, letters, pen) for glyphs in (layout.glyphs, in_runs(layout)))
+        doubt = disorder(layout, apart.seen, apart.likenesses, apart.spelt, pen) or _overflow(blots, cutting)
+        return Sight(pooled((1, apart.readings), (TOGETHER, together.readings)), doubt)
 
-
-def _averaged(views: Sequence[Sequence[Chances]]) -> list[Chances]:
-    means: list[Chances] = []
-    for opinions in zip(*views, strict=True):
-        mean: dict[str, float] = defaultdict(float)
-        for chances in opinions:
-            for text, chance in chances.items():
-                mean[text] += chance / len(views)
-        means.append(mean)
-    return means
+    def _opinion(self, glyphs: Sequence[Glyph], form: Form, letters: str, pen: float) -> _Opinion:
+        views = [self._network.read(glyphs, view, pen) for view in VIEWS]
+        seen = [pooled(*((1, chances) for chances in each)) for each in zip(*views, strict=True)]
+        likenesses = [self._shapes.read(glyph.blot) for glyph in glyphs]
+        spelt = spell(glyphs, seen, likenesses, form, letters)
+        return _Opinion(seen, likenesses, spelt, readings(glyphs, spelt, form))
 
 
 def _overflow(blots: Sequence[Blot], cutting: Cutting) -> str:

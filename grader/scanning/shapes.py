@@ -14,8 +14,8 @@ from grader.scanning.blots import Blot
 from grader.scanning.glyphs import Chances
 from grader.scanning.letterforms import LETTERFORMS, SCRATCHES, strokes_of
 
-SAMPLES = 14  # of each letterform
-MESSY_SAMPLES = 1000
+SAMPLES = 20  # of each letterform
+MESSY_SAMPLES = 1400
 SIDE, ZONES, DIRECTIONS = 32, 7, 8
 WIDTH, SHARPNESS = 2.5, 9
 STRAIGHTENING = 0.6  # not all of the slant, which helps to tell 7 from 1

@@ -8,6 +8,7 @@ from enum import Enum, auto
 from statistics import median
 from string import ascii_letters, digits
 
+from grader.scanning.blots import Blot
 from grader.scanning.glyphs import UNREADABLE, Chances, Glyph
 from grader.scanning.shapes import Likeness
 
@@ -47,12 +48,13 @@ _CHOICE = _alphabet("ABCDEFGH().", {letter: letter.lower() for letter in "ABCDEF
 _OTHER = _NUMBER | _alphabet("()[];<=±", {})
 
 _IDLE_SPACE = re.compile(r"(?<!\d) +| +(?!\d)")  # one between digits matters: 1 1/2
+_SMUDGED_START = re.compile(r"^[\dy][-=]")  # a y like a 9, or an = whose bars have run together
 _NUMERAL = r"(\d+([.,]\d+)?|[.,]\d+)"
 _VALUE = rf"[-+]?(\d+ )?{_NUMERAL}(/-?{_NUMERAL})?"
 _TERM = rf"(({_VALUE}|\({_VALUE}\))[a-zA-Z]?|-?[a-zA-Z])(/\d+)?"
 _WELL_FORMED = {
     Form.NUMBER: re.compile(rf"(.+=)?{_VALUE}[^\d.,/+?-]*\.?"),
-    Form.LINE: re.compile(rf"([a-zA-Z]=)?{_TERM}([-+]{_TERM})?\.?"),
+    Form.LINE: re.compile(rf"([a-zA-Z]=)?(?=.*[a-zA-Z]){_TERM}([-+]{_TERM})?\.?"),
     Form.CHOICE: re.compile(r"\(?[A-H]\)?\.?"),
     Form.OTHER: re.compile(r"[^?]+"),
 }
@@ -78,7 +80,7 @@ def spell(
 
 
 def readings(glyphs: Sequence[Glyph], spelt: Sequence[Chances], form: Form) -> Chances:
-    """Whole answers, likeliest first. What they lack of 1 belongs to readings too unlikely to list."""
+    """Whole answers, each with its chance times how plausible it is. Those too unlikely to list count as unreadable."""
     texts: dict[str, float] = {"": 1}
     least_space = 0.6 if "/" in map(likeliest, spelt) else 1.0
     usual_gap = median([glyph.gap for glyph in glyphs if glyph.gap] or [0])
@@ -89,13 +91,22 @@ def readings(glyphs: Sequence[Glyph], spelt: Sequence[Chances], form: Form) -> C
             for more, next_chance in chances.items():
                 longer[text + space + more] += chance * next_chance
         texts = dict(sorted(longer.items(), key=lambda pair: -pair[1])[:READINGS_KEPT])
-    unlisted = 1 - sum(texts.values())
-    weights: dict[str, float] = defaultdict(float)
+    weights = defaultdict(float, {UNREADABLE: max(0, 1 - sum(texts.values()))})
     for spaced, chance in texts.items():
         text = " ".join(spaced.split()) if form is Form.OTHER else _IDLE_SPACE.sub("", spaced)
+        if form is Form.LINE and _plausibility(text, form) == MALFORMED:
+            text = _SMUDGED_START.sub("y=", text)
         weights[text] += chance * _plausibility(text, form)
-    total = sum(weights.values()) + unlisted
-    return {text: weights[text] / total for text in sorted(weights, key=lambda text: -weights[text])}
+    return weights
+
+
+def pooled(*opinions: tuple[float, Chances]) -> Chances:
+    """Opinions, each with its weight, as chances that add up to 1. The likeliest comes first."""
+    weights: dict[str, float] = defaultdict(float)
+    for weight, chances in opinions:
+        for text, chance in chances.items():
+            weights[text] += weight * chance
+    return _shares(dict(sorted(weights.items(), key=lambda pair: -pair[1])))
 
 
 def _plausibility(text: str, form: Form) -> float:
@@ -107,13 +118,10 @@ def _plausibility(text: str, form: Form) -> float:
 def _alphabets(glyphs: Sequence[Glyph], seen: Sequence[Chances], form: Form, letters: str) -> list[dict[str, str]]:
     if form in (Form.CHOICE, Form.OTHER):
         return [_CHOICE if form is Form.CHOICE else _OTHER] * len(glyphs)
+    if form is Form.LINE:
+        return [_NUMBER | _alphabet("()=xyt" + letters, {"x": "X×χхХκ≈*aα", "y": "YγучjJ"})] * len(glyphs)
     texts = [likeliest(glyph.sign or chances) for glyph, chances in zip(glyphs, seen, strict=True)]
     equals = next((place for place, text in enumerate(texts) if "=" in text), -1)
-    if form is Form.LINE:
-        variables = _alphabet(letters, {"x": "X×χхХκ≈", "y": "Yγуч"})
-        right = _NUMBER | _alphabet("()=xyt", {}) | variables
-        left = right | _alphabet(letters, {"y": digits + "gqjsSJ"})
-        return [left if place == 0 and equals in (0, 1) else right for place in range(len(glyphs))]
     is_letter = [any(c.isalpha() or c == "%" for c in text if c not in _NUMBER) for text in texts]
     is_named = equals >= 0 and re.search(r"[^\d.,/=+-]", "".join(texts[: equals + 1]))
     name = equals + 1 if is_named else 0
@@ -153,9 +161,7 @@ def _with_shape(chances: Chances, glyph: Glyph, likeness: Likeness, alphabet: Ma
     weights = {text: 0.003 for text in shapes if text != "/"}  # the network never quite rules a shape out
     for text, chance in chances.items():
         weights[text] = weights.get(text, 0) + chance
-    return _shares(
-        {text: w**0.7 * shapes.get(text, several if len(text) > 1 else other) for text, w in weights.items()}
-    )
+    return _shares({text: w * shapes.get(text, several if len(text) > 1 else other) for text, w in weights.items()})
 
 
 def _with_slashes(glyphs: Sequence[Glyph], spelt: Sequence[Chances]) -> Iterator[Chances]:
@@ -169,5 +175,10 @@ def _with_slashes(glyphs: Sequence[Glyph], spelt: Sequence[Chances]) -> Iterator
             continue
         size = blot.height / glyph.height
         evidence = 14 * (blot.lean - 0.7 * glyph.lean - 0.24) + 12 * max(0, size - 1.03) + 3 * has_upstrokes
+        evidence -= 2 * any(one is not blot and _are_alike(one, blot) for one in ones)  # a fraction has one slash
         slash = 1 / (1 + math.exp(-max(-6, min(6, evidence))))
         yield {**chances, "1": stroke * (1 - slash), "/": stroke * slash}
+
+
+def _are_alike(one: Blot, other: Blot) -> bool:
+    return one.bend <= 0.04 and abs(one.lean - other.lean) < 0.08 and abs(one.height / other.height - 1) < 0.1

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from grader.scanning.cuttings import Handwriting
-from grader.scanning.handwriting import Form, Reader, is_empty
+from grader.scanning.handwriting import Form, Reader, Sight, is_empty
 from tests.pen import CROSSINGS, crossed_out, cutting_of, moved, width_of, written
 
 SCANS = [(0, 30, False), (1, 110, False), (2, 30, True), (3, 130, True)]  # seed, shade, whether a photo
@@ -181,3 +181,18 @@ def test_the_foot_of_a_2_is_not_taken_for_a_short_bar(reader):
     dice = random.Random(10)
     two, bar = [stroke * (1.3, 1) for stroke in written("2", dice)], np.array([[6, 160], [64, 160]])
     assert read(reader, cutting_of([*two, bar, *moved(written("3", dice), 8, 190)]), "2/3").is_clear
+
+
+def test_a_raised_point_is_a_point_and_a_minus_is_not(reader):
+    dice = random.Random(8)
+    strokes = [*written("9", dice), np.array([[72, 52], [84, 50]]), *moved(written("43", dice), 108, 0)]
+    assert read(reader, cutting_of(strokes), "9.43").is_clear
+    assert not read(reader, box("9-43"), "9.43").is_clear
+
+
+@pytest.mark.parametrize(
+    ("rival", "settles"), [("7.45", True), ("1.46", False), ("-1.45", False), ("145", False), ("1.451", False)]
+)
+def test_a_rival_counts_for_more_if_students_often_write_it(rival, settles):
+    assert Sight({rival: 0.55, "1.45": 0.45}).weighed("1.45".__eq__).is_clear is settles
+    assert not Sight({rival: 0.9, "1.45": 0.1}).weighed("1.45".__eq__).is_clear
