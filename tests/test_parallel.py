@@ -7,12 +7,14 @@ from pathlib import Path
 
 import pytest
 from filelock import FileLock
-from support import assigned
+from support import BANK, assigned
 
 from grader import parallel
 from grader.errors import InputError
 from grader.grading.record import Record
 from grader.progress import Progress, quietly
+from grader.setting.setter import Order, Setter
+from grader.setting.spec import read_spec
 from grader.tables.reading import Upload
 
 in_two_processes = Progress(share=partial(parallel.in_processes, processes=2))
@@ -74,3 +76,19 @@ def test_marks_are_the_same_from_other_processes():
     alone, shared = (Record(issued, progress=way).reading([upload]).marks for way in (quietly, in_two_processes))
     assert shared == alone
     assert {mark.status for student in shared.students for mark in student.marks.values()} >= {"correct", "incorrect"}
+
+
+@pytest.mark.usefixtures("_either_start_method")
+@pytest.mark.parametrize(
+    ("problem", "students"),
+    [
+        ({"kind": "origin", "difficulty": "easy", "count": 2}, 150),  # so few are tidy that some draws repeat
+        ({"kind": "slope", "x": [1, 2, 4], "y": [2, 3, 7]}, 3),
+    ],
+)
+def test_papers_are_the_same_from_other_processes(problem, students):
+    spec = read_spec({"problems": [problem]}, BANK)
+    setter, numbers = Setter(spec, "seed"), range(1, len(spec.recipes) + 1)
+    one_by_one = [tuple(setter.problem(number, who) for number in numbers) for who in range(students)]
+    orders = [Order(numbers, (who,)) for who in range(students)]
+    assert list(Setter(spec, "seed").problems(orders, in_two_processes, "")) == one_by_one

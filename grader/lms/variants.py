@@ -86,8 +86,7 @@ class QuestionBank:
         assignment = self.assignment
         setter, viewer = Setter(self._spec, assignment.seed), Viewer(assignment, dialect)
         for number, recipe in enumerate(self._spec.recipes, 1):
-            places = self._progress(range(1, 2 if recipe.fixed else self.count + 1), f"Problem {number}")
-            problems = (setter.problem(number, "variant", place) for place in places)
+            problems = setter.variants(number, self.count, self._progress)
             variants = [Variant(one, viewer.question(one), self._gaps(one, dialect)) for one in problems]
             yield f"{number:02} {assignment.bank.entry(recipe.kind).title}", variants
 

@@ -38,8 +38,8 @@ class Draws:
         setter = Setter(spec, self._assignment.seed, taken)
         self.problems: dict[int, list[Problem]] = {}  # by number
         self.notes: list[str] = []
-        for number, recipe in enumerate(progress(spec.recipes, "Drawing problems"), 1):
-            drawn = [setter.problem(number, "variant", place) for place in range(1 if recipe.fixed else count)]
+        for number, recipe in enumerate(spec.recipes, 1):
+            drawn = setter.variants(number, count, progress)
             if fresh := [one for one in drawn if one.fingerprint not in taken and not (issued and recipe.fixed)]:
                 self.problems[number] = fresh
             else:

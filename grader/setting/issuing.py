@@ -9,7 +9,7 @@ from grader.classroom.assignment import Assignment, Paper
 from grader.classroom.students import MAX_STUDENTS, Student
 from grader.errors import InputError
 from grader.progress import Progress, quietly
-from grader.setting.setter import Setter
+from grader.setting.setter import Order, Setter
 from grader.setting.spec import Spec, read_spec
 
 MAX_PROBLEMS_IN_ALL = 200_000
@@ -67,10 +67,9 @@ def issue(
         return _dealt(assignment, {key: students[key] for key in late}, spec)
     setter = Setter(spec, assignment.seed, [*avoiding, *fingerprints(assignment)])
     every = range(1, len(spec.recipes) + 1)
-    papers = [
-        Paper(key, students[key], tuple(setter.problem(number, key) for number in (numbers or {}).get(key, every)))
-        for key in progress(late, "Setting papers")
-    ]
+    orders = [Order((numbers or {}).get(key, every), (key,)) for key in late]
+    drawn = setter.problems(orders, progress, "Setting papers")
+    papers = [Paper(key, students[key], problems) for key, problems in zip(late, drawn, strict=True)]
     return assignment._replace(papers=(*assignment.papers, *papers))
 
 

@@ -1,7 +1,7 @@
 """Sets problems: draws fair data, and works out the exact key."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from typing import Any, NamedTuple
 
 from grader.errors import InputError, located
 from grader.marking.fairness import Fairness, Unfair
@@ -9,29 +9,40 @@ from grader.marking.keys import Keys, marked_quantities, work_out_keys
 from grader.marking.standard import counts_things
 from grader.maths import exact
 from grader.maths.formula import Working
-from grader.problems import kinds
 from grader.problems.dice import Dice
-from grader.problems.kind import Brief, Choice, Look, Method, Setup, components
+from grader.problems.kind import Method, Setup, components
 from grader.problems.points import BY_HAND
 from grader.problems.problem import Data, Problem, data_of, fingerprint_of, givens_of
 from grader.problems.stories import Story
+from grader.progress import Progress
+from grader.setting.candidates import MOST_MISSES, Candidate, Candidates, no_fit
 from grader.setting.phrasing import Phraser, headings_of, reworded
 from grader.setting.recipe import Recipe
 from grader.setting.spec import Spec
-from grader.setting.supplying import places_for, with_drawn_needs, with_needs
+from grader.setting.supplying import with_needs
 
-_MOST_DRAWS = 20_000
-_MOST_EMPTY_DRAWS = 2000  # before a story that has never given a problem is taken not to fit
 _MOST_REJECTIONS = 1000  # for a kind's usual parts
 _MOST_FOR_ANY_PARTS = 150  # some mixtures of parts are never fair, and each draw of them is slow to judge
 _MOST_CROWDED = 60  # rejections, in significant figures, before a dropped point may meet a route
-_MOST_MISSES = 150  # before the last wish is given up
 _MOST_DIGITS = 20  # before or after the point, in a key
 _MOST_REPEATS = 200  # a very large class can use up the tidy problems of a story
 
-# How far points stray, for the parts that need more than usual. Near r = 1, every mistake would round alike.
-_SCATTER = {"r": (0.45, 0.45), "r2": (0.45, 0.45), "p": (0.4, 0.9)}
-_TIGHT_OR_LOOSE = (0.15, 1.4)
+
+class Order(NamedTuple):
+    """Problems to set for one paper or variant, by number. Order((1, 2), ("007",)) is two for the student 007."""
+
+    numbers: Sequence[int]
+    whose: tuple[object, ...]
+
+
+class _Draft(NamedTuple):
+    """A problem, with what its search relied on. It stands unless an earlier problem has changed that since."""
+
+    number: int
+    problem: Problem
+    tried: Sequence[str] = ()  # fingerprints
+    lowered_before: Fairness | None = None
+    lowered_after: Fairness | None = None
 
 
 class Setter:
@@ -45,12 +56,38 @@ class Setter:
         self._taken = set(taken)
         self._fixed: dict[int, Problem] = {}
         self._stories: dict[int, Story] = {}
-        self._samples: dict[int, Method] = {}
+        self._candidates: dict[int, Candidates] = {}
         # The fairness of problems for which no draw told every mistake apart, as at a coarse precision.
         self.lowered: dict[int, Fairness] = {}
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Another process makes its own formulas."""
+        return self.__dict__ | {"_candidates": {}}
+
     def problem(self, number: int, *whose: object) -> Problem:
-        """The problem with this number, drawn from the seed and `whose` alone."""
+        """The problem with this number, drawn from the seed and `whose`. It repeats none that was set before."""
+        return self._kept(self._draft(number, whose))
+
+    def problems(self, orders: Sequence[Order], progress: Progress, description: str) -> Iterator[tuple[Problem, ...]]:
+        """What `problem` would give for each order in turn, though other cores may draft them all at once."""
+        for order in orders[:1]:  # alone, since it may lower a problem's fairness, which spares the rest a long search
+            yield tuple(self.problem(number, *order.whose) for number in order.numbers)
+        for order, drafts in zip(orders[1:], progress.map(self._drafts, orders[1:], description), strict=True):
+            yield tuple(
+                self._kept(draft) if self._stands(draft) else self.problem(draft.number, *order.whose)
+                for draft in drafts
+            )
+
+    def variants(self, number: int, count: int, progress: Progress) -> list[Problem]:
+        """For an export. The teacher's own data has only one."""
+        places = range(1 if self._spec.recipes[number - 1].fixed else count)
+        orders = [Order((number,), ("variant", place + 1)) for place in places]
+        return [problem for (problem,) in self.problems(orders, progress, f"Problem {number}")]
+
+    def _drafts(self, order: Order) -> list[_Draft]:
+        return [self._draft(number, order.whose) for number in order.numbers]
+
+    def _draft(self, number: int, whose: tuple[object, ...]) -> _Draft:
         recipe = self._spec.recipes[number - 1]
         with located(recipe.place):
             if recipe.fixed is None:
@@ -60,7 +97,16 @@ class Setter:
                 return self._drawn(number, recipe, dice)
             if number not in self._fixed:
                 self._fixed[number] = self._own(number, recipe, recipe.fixed)
-            return self._fixed[number]
+            return _Draft(number, self._fixed[number])
+
+    def _stands(self, draft: _Draft) -> bool:
+        return self._taken.isdisjoint(draft.tried) and self.lowered.get(draft.number) == draft.lowered_before
+
+    def _kept(self, draft: _Draft) -> Problem:
+        self._taken.update(draft.tried[-1:])
+        if draft.lowered_after is not None:
+            self.lowered[draft.number] = draft.lowered_after
+        return draft.problem
 
     def story(self, number: int) -> Story:
         """The whole class shares a problem's story. Of those that suit it, it is the one used least so far."""
@@ -82,95 +128,44 @@ class Setter:
         keys = self._keys(recipe, story, method, data, working, Fairness.ANY)
         return self._worded(number, recipe, story, setup, data, working, keys, Dice(self._seed, number))
 
-    def _sample(self, number: int, recipe: Recipe, brief: Brief) -> Method:
-        """The method of one draw, which shows what the parts will ask of the others."""
-        if number not in self._samples:
-            dice, draw = Dice("sample"), kinds.load(recipe.kind).draw
-            setup = next(filter(None, (draw(dice, brief) for _ in range(_MOST_EMPTY_DRAWS))), None)
-            if setup is None:
-                raise _no_fit(recipe, brief.story)
-            self._samples[number] = recipe.method(setup)
-        return self._samples[number]
-
-    def _candidates(self, number: int, recipe: Recipe, dice: Dice) -> Iterator[tuple[Setup, Method, Working]]:
-        """Believable data. So that no option is right for most of a class, each choice has a wish: the group of
-        options, picked by this student's dice, that is to hold the right one. After many misses a wish is given up."""
-        kind, story = kinds.load(recipe.kind), self.story(number)
-        brief = Brief(story, recipe.difficulty, recipe.size, recipe.options)
-        sample = self._sample(number, recipe, brief)
-        choices = [asked for name in recipe.ask if isinstance(asked := sample.named[name], Choice)]
-        for choice in choices:
-            if recipe.size < choice.fewest_points:
-                raise InputError(f"'{choice.name}' needs a 'size' of {choice.fewest_points} or more to show in a plot.")
-        wishes = [(choice.name, dice.choice(choice.balanced)) for choice in choices if choice.balanced]
-        scatter = max((_SCATTER[name] for name in recipe.ask if name in _SCATTER), default=None)
-        scatter = _TIGHT_OR_LOOSE if any(choice.follows_scatter for choice in choices) else scatter
-        places, misses, doubts = places_for(recipe, dice), 0, 0
-        for _ in range(_MOST_DRAWS):
-            kept = dict(wishes[: max(0, len(wishes) - misses // _MOST_MISSES)])
-            looks = [
-                one.looks[one.balanced.index(kept[one.name])] if one.name in kept else dice.choice(one.looks)
-                for one in choices
-                if one.looks
-            ]
-            if looks:  # one part may settle the pattern, and another r
-                pattern = next((look.pattern for look in looks if look.pattern), "")
-                sizes = [look.r for look in sorted(looks, key=lambda look: look.pattern) if look.r]
-                brief = brief._replace(look=Look(pattern, sizes[0] if sizes else None))
-            drawn = kind.draw(dice, brief._replace(scatter=dice.between(*scatter)) if scatter else brief)
-            if drawn is None:
-                continue
-            method = recipe.method(drawn)
-            try:
-                if (setup := with_drawn_needs(drawn, recipe, method, story, places, dice)) is None:
-                    continue
-                working = Working(givens_of(data_of(setup)) if kind.placeholder else setup.data)
-                drawn_choices = (method.named[choice.name] for choice in choices)
-                if not _is_as_wished(method, recipe, working, wishes, misses // _MOST_MISSES):
-                    misses += 1
-                elif all(one.is_clear(working) for one in drawn_choices if isinstance(one, Choice)):
-                    doubts = 0
-                    yield setup, method, working
-                elif (doubts := doubts + 1) > _MOST_MISSES * (len(wishes) + 2):
-                    names = " and ".join(f"'{choice.name}'" for choice in choices if choice.clarity)
-                    raise InputError(
-                        f"no random plot gives a clear answer to {names}. "
-                        "Ask each in a problem of its own, or choose a larger 'size' or another story."
-                    )
-                else:
-                    misses += 1
-            except ArithmeticError:
-                continue
-
-    def _drawn(self, number: int, recipe: Recipe, dice: Dice) -> Problem:
+    def _drawn(self, number: int, recipe: Recipe, dice: Dice) -> _Draft:
+        if number not in self._candidates:
+            self._candidates[number] = Candidates(recipe, self.story(number))
         story, repeats, rejections, faults = reworded(self.story(number), recipe.own_words), 0, 0, 0
         patience = _MOST_REJECTIONS if recipe.ask == self._spec.bank.entry(recipe.kind).ask else _MOST_FOR_ANY_PARTS
-        for setup, method, working in self._candidates(number, recipe, dice):
-            data = data_of(setup)
-            if fingerprint_of(data) in self._taken and (repeats := repeats + 1) < _MOST_REPEATS:
+        lowered, tried = self.lowered.get(number), []
+        for candidate in self._candidates[number].drawn(dice):
+            data = data_of(candidate.setup)
+            fingerprint = fingerprint_of(data)
+            if fingerprint in self._taken and (repeats := repeats + 1) < _MOST_REPEATS:
                 continue
+            tried.append(fingerprint)
             # In significant figures, so many routes can end near the key that some dropped point must meet one.
             is_crowded = self._spec.policy.precision.decimals is None and rejections >= _MOST_CROWDED
-            fairness = self.lowered.get(number, Fairness.POINTS_SHOW if is_crowded else Fairness.ALL_SHOW)
+            usual = Fairness.POINTS_SHOW if is_crowded else Fairness.ALL_SHOW
+            fairness = usual if lowered is None else lowered
             try:
-                if recipe.own_parts:
-                    _check_answers(recipe, method, working)
-                if fairness != Fairness.ANY and recipe.difficulty == "easy" and not _is_tidy(method, recipe, working):
-                    raise Unfair
-                keys = self._keys(recipe, story, method, data, working, fairness)
+                keys = self._fair_keys(recipe, story, candidate, data, fairness)
             except Unfair:
                 if (rejections := rejections + 1) % patience == 0:
-                    self.lowered[number] = Fairness(min(fairness, Fairness.POINTS_SHOW) - 1)
-                continue
+                    lowered = Fairness(min(fairness, Fairness.POINTS_SHOW) - 1)
             except InputError:
-                if (faults := faults + 1) == _MOST_MISSES:
+                if (faults := faults + 1) == MOST_MISSES:
                     raise
-                continue
             except ArithmeticError:
-                continue
-            self._taken.add(fingerprint_of(data))
-            return self._worded(number, recipe, story, setup, data, working, keys, dice)
-        raise _no_fit(recipe, story)
+                pass
+            else:
+                problem = self._worded(number, recipe, story, candidate.setup, data, candidate.working, keys, dice)
+                return _Draft(number, problem, tried, self.lowered.get(number), lowered)
+        raise no_fit(recipe, story)
+
+    def _fair_keys(self, recipe: Recipe, story: Story, candidate: Candidate, data: Data, fairness: Fairness) -> Keys:
+        _, method, working = candidate
+        if recipe.own_parts:
+            _check_answers(recipe, method, working)
+        if fairness != Fairness.ANY and recipe.difficulty == "easy" and not _is_tidy(method, recipe, working):
+            raise Unfair
+        return self._keys(recipe, story, method, data, working, fairness)
 
     def _keys(
         self, recipe: Recipe, story: Story, method: Method, data: Data, working: Working, fairness: Fairness
@@ -215,13 +210,6 @@ class Setter:
         )
 
 
-def _no_fit(recipe: Recipe, story: Story) -> InputError:
-    return InputError(
-        f"no {recipe.difficulty} '{recipe.kind}' problem with {recipe.size} points fits the story "
-        f"'{story.name}'. Widen its ranges, or change 'size' or 'difficulty'."
-    )
-
-
 def _check_answers(recipe: Recipe, method: Method, working: Working) -> None:
     for name in recipe.ask:
         try:
@@ -236,19 +224,6 @@ def _check_answers(recipe: Recipe, method: Method, working: Working) -> None:
                 f"'{name}' is too large or too small for a student to write: it has {_MOST_DIGITS} digits or more. "
                 "Change the units, or count x from its first value, such as 0, 1, 2 for 2015, 2016, 2017."
             )
-
-
-def _is_as_wished(
-    method: Method, recipe: Recipe, working: Working, wishes: Sequence[tuple[str, Sequence[int]]], given_up: int
-) -> bool:
-    """Whether each choice has its wished answer, and the data meet `Method.wants`.
-
-    The last `given_up` wishes are ignored; if that is more than all of them, so are the wants.
-    """
-    if given_up > len(wishes):
-        return True
-    is_granted = (working[method.quantities[name]] in right for name, right in islice(wishes, len(wishes) - given_up))
-    return all(is_granted) and all(want.evaluate(working) > 0 for name, want in method.wants if name in recipe.ask)
 
 
 def suits(story: Story, recipe: Recipe) -> bool:
