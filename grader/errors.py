@@ -17,6 +17,12 @@ def located(place: object) -> Iterator[None]:
         raise type(error)(f"{place}: {error}") from None
 
 
+def as_sentence(message: object) -> str:
+    """A message with a capital, to stand alone on a page. One that starts with a file's name keeps its case."""
+    text = str(message)
+    return text if "." in text.split(" ")[0] else text[:1].upper() + text[1:]
+
+
 def unknown(what: str, name: object, valid: Iterable[str]) -> InputError:
     """The error for a misspelt name, with the nearest valid one."""
     from difflib import get_close_matches

@@ -71,21 +71,26 @@ def in_processes(work: Callable[[T], R], items: Sequence[T], processes: int) -> 
     return results()
 
 
-def _begin(work: Callable[[T], R], items: Sequence[T]) -> None:
-    """Ctrl+C is left to the parent. If that is killed, this ends too, or it would keep a folder's lock for ever."""
-    import signal
+def end_with_parent() -> None:
+    """For a child process, which would otherwise outlive a killed parent, and keep a folder's lock for ever."""
     from multiprocessing import parent_process
     from threading import Thread
 
-    def end_with_parent() -> None:
+    def wait() -> None:
         if parent := parent_process():
             parent.join()
             os._exit(1)
 
+    Thread(target=wait, daemon=True).start()
+
+
+def _begin(work: Callable[[T], R], items: Sequence[T]) -> None:
+    import signal
+
     global _job
     _job = work, items
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    Thread(target=end_with_parent, daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
+    end_with_parent()
 
 
 def _do(share: slice) -> list[Any]:

@@ -2,7 +2,6 @@
 
 import io
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -18,10 +17,10 @@ import typst
 from grader.documents.rendering import TYPEFACES
 from grader.errors import InputError
 from grader.maths.dialects import typst_string
-from grader.parallel import ahead
+from grader.parallel import CORES, ahead
 
 MAX_TRIAL_SECONDS = 15
-_WORKERS = min(4, os.cpu_count() or 1)
+_WORKERS = min(4, CORES)
 PDFIUM = threading.RLock()  # the library allows one thread at a time
 _PICTURES_PER_COMPILE = 50
 _THREAD = threading.local()

@@ -17,6 +17,13 @@ def with_list_change(record: Record, change: ListChange, progress: Progress = qu
     return record.after(change, issue(record.issued, late, progress))
 
 
+def with_late_retries(record: Record, retry: Assignment) -> Record:
+    """A record of retries, with those papers of `retry` whose students have none yet."""
+    issued = {paper.key for paper in record.issued.papers}
+    late = (paper for paper in retry.papers if paper.key not in issued)
+    return record.following(record.history, record.issued._replace(papers=(*record.issued.papers, *late)))
+
+
 def joined(record: Record, other: Record) -> Record:
     """With the papers and events of another copy of the same assignment."""
     own = {paper.key: paper for paper in record.issued.papers}

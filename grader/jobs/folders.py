@@ -14,7 +14,7 @@ from grader.errors import InputError, located
 from grader.grading import summaries
 from grader.grading.class_list import Comparison
 from grader.grading.events import Event, ListChange
-from grader.grading.papers import with_list_change
+from grader.grading.papers import with_late_retries, with_list_change
 from grader.grading.record import Record
 from grader.grading.scoring import scores_csv, to_mark_csv
 from grader.problems.kind import Written
@@ -80,10 +80,7 @@ def make_retry(folder: Folder, retry: Assignment, handouts: Handouts, progress: 
         before = folder.record(progress)
         if (before.issued.seed, before.issued.title) != (retry.seed, retry.title):
             raise InputError(f"{folder.path}: it holds issued papers, which are never replaced. Choose a new folder.")
-        issued = {paper.key for paper in before.issued.papers}
-        late = tuple(paper for paper in retry.papers if paper.key not in issued)
-        record = before.following(before.history, before.issued._replace(papers=(*before.issued.papers, *late)))
-        return _Writer(folder, stage, progress).changed(before, record, handouts)
+        return _Writer(folder, stage, progress).changed(before, with_late_retries(before, retry), handouts)
 
 
 def change(

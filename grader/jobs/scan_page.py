@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl, urlencode
 from waitress.server import create_server
 
 from grader.documents.rendering import Renderer
-from grader.errors import InputError
+from grader.errors import InputError, as_sentence
 from grader.grading.inbox import PAGE, SCANNED
 from grader.grading.record import Record
 from grader.jobs import folders
@@ -59,7 +59,7 @@ class ScanPage:
             except OSError as failure:  # such as a full disk
                 error = f"nothing was saved. {failure.strerror or failure}."
         start("200 OK", [*_HTML, *_HEADERS])
-        page = self._page(self._folder.record(), query, posted, error[:1].upper() + error[1:])
+        page = self._page(self._folder.record(), query, posted, as_sentence(error))
         if "finish" in posted:
             self.finished.set()
         return [page.encode()]

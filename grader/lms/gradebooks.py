@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from grader.importing.headings import find, means
 from grader.importing.mark_columns import Layout, mark_column, mark_value
 from grader.marking.feedback import explain
 from grader.maths import exact
+from grader.maths.exact import Exact
 from grader.problems.wording import plain
 from grader.tables.editing import with_cells
 from grader.tables.reading import ColumnsNeeded, Row, Table, Upload, heading
@@ -79,6 +80,18 @@ def fill_gradebook(
         return _fill(assignment, marks, export, table, column, Fraction(str(out_of)) if out_of else None, incomplete)
 
 
+def _decimal_point(table: Table) -> str:
+    """The one that the file's own marks use; or, if it has none, a comma where semicolons part the columns."""
+    points = Counter(m[1] for row in table.rows for cell in row.cells if (m := re.fullmatch(r"\d+([.,])\d{1,5}", cell)))
+    return points.most_common(1)[0][0] if points else "," if table.layout and table.layout.separator == ";" else "."
+
+
+def _scaled(student: StudentMarks, scale: Exact | None) -> str:
+    """5 of 7 is 14.29 on a scale of 20, and 5 on none."""
+    share = scale / Fraction(str(student.paper.points)) if scale else 1
+    return exact.text(exact.rounded(Fraction(str(student.score)) * share, 2))
+
+
 def _fill(
     assignment: Assignment,
     marks: ClassMarks,
@@ -103,10 +116,7 @@ def _fill(
     rows = columns.student_rows(table)
     unlocked = next(iter(find(headings, "worksheet unlocked")), None)
     feedback_place = at("feedback comments", heading(re.sub(r"\(\w+\)$", "(Feedback)", headings[place])))
-    numbers = Counter(
-        m[1] for row in table.rows for cell in row.cells if (m := re.fullmatch(r"\d+([.,])\d{1,5}", cell))
-    )
-    point = numbers.most_common(1)[0][0] if numbers else "," if table.layout.separator == ";" else "."
+    point = _decimal_point(table)
 
     by_id = {s.paper.student.id: s for s in marks.students}
     names = {student.id: student.name for student in assignment.students}
@@ -115,7 +125,7 @@ def _fill(
     ]
     times_listed = Counter(owners)
     edits: dict[tuple[int, int], str] = {}
-    left: dict[str, list[str]] = {}
+    left: dict[str, list[str]] = defaultdict(list)
     scale, count = None, 0
     for row, owner in zip(rows, owners, strict=True):
         student = by_id[owner] if owner and times_listed[owner] == 1 else None
@@ -124,25 +134,23 @@ def _fill(
             if student
             else f"{columns.name(row)} ({', '.join(columns.identifiers(row))})".strip()
         )
+        is_locked = means(row.get(place), "excused") or means(row.get(unlocked), "no")
         if student is None:
-            left.setdefault("In the gradebook, but not matched to one paper", []).append(who)
-        elif means(row.get(place), "excused") or means(row.get(unlocked), "no"):
-            left.setdefault("Excused or locked, so left as they were", []).append(who)
+            left["In the gradebook, but not matched to one paper"].append(who)
+        elif is_locked:
+            left["Excused or locked, so left as they were"].append(who)
         elif student.score is None:
-            left.setdefault("Absent, so left as they were", []).append(who)
+            left["Absent, so left as they were"].append(who)
         elif student.awaiting and not incomplete:
-            left.setdefault("Awaiting your marks, so left as they were", []).append(
-                f"{who}: {', '.join(student.awaiting)}"
-            )
+            left["Awaiting your marks, so left as they were"].append(f"{who}: {', '.join(student.awaiting)}")
         else:
             if student.awaiting:
-                left.setdefault("Awaiting your marks, so given the score so far", []).append(who)
+                left["Awaiting your marks, so given the score so far"].append(who)
             scale = out_of or most or mark_value(row.get(most_place))
-            score = Fraction(str(student.score)) * (scale / Fraction(str(student.paper.points)) if scale else 1)
-            old, new = row.get(place), exact.text(exact.rounded(score, 2)).replace(".", point)
+            old, new = row.get(place), _scaled(student, scale).replace(".", point)
             edits[row.number, place] = new
             if heading(old) and not means(old, "ungraded") and mark_value(old) != mark_value(new):
-                left.setdefault("Had another mark, which is replaced", []).append(f"{who}: {old} becomes {new}")
+                left["Had another mark, which is replaced"].append(f"{who}: {old} becomes {new}")
             if feedback_place is not None and feedback_place != place and not row.get(feedback_place):
                 edits[row.number, feedback_place] = _feedback(assignment, student)
             count += 1
@@ -165,5 +173,5 @@ def _fill(
         headings[place],
         exact.text(scale) if scale else "",
         count,
-        left,
+        dict(left),
     )

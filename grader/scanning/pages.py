@@ -1,12 +1,11 @@
 """From scans and photos to the answer boxes on them."""
 
-import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from grader.classroom.assignment import Assignment
 from grader.documents.views import Link
-from grader.parallel import ahead
+from grader.parallel import CORES, ahead
 from grader.progress import Progress, quietly
 from grader.scanning.aligning import Overlay
 from grader.scanning.blanks import Blanks
@@ -16,7 +15,7 @@ from grader.scanning.ink import cuttings_of, is_bare
 from grader.scanning.locating import locate
 from grader.scanning.pictures import shrunk
 
-_WORKERS = min(4, os.cpu_count() or 1)
+_WORKERS = min(4, CORES)
 _THUMBNAIL_SIDE = 900  # pixels
 
 

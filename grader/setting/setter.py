@@ -35,7 +35,7 @@ class Order(NamedTuple):
     whose: tuple[object, ...]
 
 
-class _Draft(NamedTuple):
+class _Proposal(NamedTuple):
     """A problem, with what its search relied on. It stands unless an earlier problem has changed that since."""
 
     number: int
@@ -66,16 +66,16 @@ class Setter:
 
     def problem(self, number: int, *whose: object) -> Problem:
         """The problem with this number, drawn from the seed and `whose`. It repeats none that was set before."""
-        return self._kept(self._draft(number, whose))
+        return self._kept(self._proposal(number, whose))
 
     def problems(self, orders: Sequence[Order], progress: Progress, description: str) -> Iterator[tuple[Problem, ...]]:
-        """What `problem` would give for each order in turn, though other cores may draft them all at once."""
+        """What `problem` would give for each order in turn, though other cores may draw them all at once."""
         for order in orders[:1]:  # alone, since it may lower a problem's fairness, which spares the rest a long search
             yield tuple(self.problem(number, *order.whose) for number in order.numbers)
-        for order, drafts in zip(orders[1:], progress.map(self._drafts, orders[1:], description), strict=True):
+        for order, proposals in zip(orders[1:], progress.map(self._proposals, orders[1:], description), strict=True):
             yield tuple(
-                self._kept(draft) if self._stands(draft) else self.problem(draft.number, *order.whose)
-                for draft in drafts
+                self._kept(proposal) if self._stands(proposal) else self.problem(proposal.number, *order.whose)
+                for proposal in proposals
             )
 
     def variants(self, number: int, count: int, progress: Progress) -> list[Problem]:
@@ -84,10 +84,10 @@ class Setter:
         orders = [Order((number,), ("variant", place + 1)) for place in places]
         return [problem for (problem,) in self.problems(orders, progress, f"Problem {number}")]
 
-    def _drafts(self, order: Order) -> list[_Draft]:
-        return [self._draft(number, order.whose) for number in order.numbers]
+    def _proposals(self, order: Order) -> list[_Proposal]:
+        return [self._proposal(number, order.whose) for number in order.numbers]
 
-    def _draft(self, number: int, whose: tuple[object, ...]) -> _Draft:
+    def _proposal(self, number: int, whose: tuple[object, ...]) -> _Proposal:
         recipe = self._spec.recipes[number - 1]
         with located(recipe.place):
             if recipe.fixed is None:
@@ -97,16 +97,16 @@ class Setter:
                 return self._drawn(number, recipe, dice)
             if number not in self._fixed:
                 self._fixed[number] = self._own(number, recipe, recipe.fixed)
-            return _Draft(number, self._fixed[number])
+            return _Proposal(number, self._fixed[number])
 
-    def _stands(self, draft: _Draft) -> bool:
-        return self._taken.isdisjoint(draft.tried) and self.lowered.get(draft.number) == draft.lowered_before
+    def _stands(self, proposal: _Proposal) -> bool:
+        return self._taken.isdisjoint(proposal.tried) and self.lowered.get(proposal.number) == proposal.lowered_before
 
-    def _kept(self, draft: _Draft) -> Problem:
-        self._taken.update(draft.tried[-1:])
-        if draft.lowered_after is not None:
-            self.lowered[draft.number] = draft.lowered_after
-        return draft.problem
+    def _kept(self, proposal: _Proposal) -> Problem:
+        self._taken.update(proposal.tried[-1:])
+        if proposal.lowered_after is not None:
+            self.lowered[proposal.number] = proposal.lowered_after
+        return proposal.problem
 
     def story(self, number: int) -> Story:
         """The whole class shares a problem's story. Of those that suit it, it is the one used least so far."""
@@ -128,7 +128,7 @@ class Setter:
         keys = self._keys(recipe, story, method, data, working, Fairness.ANY)
         return self._worded(number, recipe, story, setup, data, working, keys, Dice(self._seed, number))
 
-    def _drawn(self, number: int, recipe: Recipe, dice: Dice) -> _Draft:
+    def _drawn(self, number: int, recipe: Recipe, dice: Dice) -> _Proposal:
         if number not in self._candidates:
             self._candidates[number] = Candidates(recipe, self.story(number))
         story, repeats, rejections, faults = reworded(self.story(number), recipe.own_words), 0, 0, 0
@@ -156,7 +156,7 @@ class Setter:
                 pass
             else:
                 problem = self._worded(number, recipe, story, candidate.setup, data, candidate.working, keys, dice)
-                return _Draft(number, problem, tried, self.lowered.get(number), lowered)
+                return _Proposal(number, problem, tried, self.lowered.get(number), lowered)
         raise no_fit(recipe, story)
 
     def _fair_keys(self, recipe: Recipe, story: Story, candidate: Candidate, data: Data, fairness: Fairness) -> Keys:

@@ -84,9 +84,8 @@ def live_reading(assignment: Assignment, problem: Problem, posted: Posted) -> di
     is_readable, text = _reading(assignment, problem, part, typed)
     reading: dict[str, object] = {"readable": is_readable, "text": text}
     if answer.input is Input.GRID and is_readable and not is_blank(typed):  # so that the grid can show it
-        slope, intercept, _ = answer.read(typed, part, partial(context_of, problem, part, assignment.bank.vocabulary))[
-            0
-        ]
+        context = partial(context_of, problem, part, assignment.bank.vocabulary)
+        slope, intercept, _ = answer.read(typed, part, context)[0]
         if max(abs(slope), abs(intercept)) < 10**100:
             reading["line"] = float(slope), float(intercept)
     return reading

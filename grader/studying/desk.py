@@ -23,7 +23,7 @@ from grader.studying.page import Page, Posted
 _NOT_MARKED = "Nothing was marked, and no attempt was used."
 
 
-class Sent(NamedTuple):
+class Receipt(NamedTuple):
     """What came of sending a problem. With no attempt and no refusal, it only repeated what is stored."""
 
     problem: Problem
@@ -34,7 +34,7 @@ class Sent(NamedTuple):
     errors: Mapping[str, str] = {}  # why each unreadable part is so
 
 
-class Progress(NamedTuple):
+class ProblemState(NamedTuple):
     """Where one problem stands."""
 
     number: str
@@ -58,9 +58,9 @@ class Desk:
 
     @property
     def is_finished(self) -> bool:
-        return not any(self._progress(problem).left for problem in self._paper.problems)
+        return not any(self._state(problem).left for problem in self._paper.problems)
 
-    def send(self, problem: Problem, posted: Posted) -> Sent:
+    def send(self, problem: Problem, posted: Posted) -> Receipt:
         """A repeat, as from a double click, is no attempt. Nor is a change to written answers alone."""
         stored, spent = self._standing.typed, spent_parts(problem, self._student)
         # A box that was left as the page showed it gives way to an answer sent since, from another device.
@@ -68,14 +68,14 @@ class Desk:
             label: stored.get(label, text) if text.split() == posted.get(f"was-{label}", "").split() else text
             for label, text in answering.posted_answers(problem, posted).items()
         }
-        sent = Sent(problem, posted, answers)
+        sent = Receipt(problem, posted, answers)
         if not answers:
             return sent._replace(refusal=f"There is no answer to send. {_NOT_MARKED}")
         answers = {label: text for label, text in answers.items() if label not in spent}
         changed = {label: text for label, text in answers.items() if stored.get(label) != text}
         if not changed:
             return sent
-        if not self._progress(problem).left:
+        if not self._state(problem).left:
             why = "This assignment is closed." if self._rules.is_closed else "This problem takes no more answers."
             lost = "; ".join(f"{label}: {text}" for label, text in changed.items())
             return sent._replace(refusal=f"{why} What you just sent was not saved ({lost}).")
@@ -86,11 +86,11 @@ class Desk:
         attempt = Attempt(self._paper.key, changed if is_free else answers, self._rules.clock, is_free)
         return sent._replace(attempt=attempt)
 
-    def page(self, sent: Sent | None = None) -> Page:
+    def page(self, sent: Receipt | None = None) -> Page:
         entries = [self._entry(one, sent if sent and sent.problem is one else None) for one in self._paper.problems]
         return Page("paper", {**self._values, "entries": entries}, _status(sent))
 
-    def problem_page(self, sent: Sent) -> Page:
+    def problem_page(self, sent: Receipt) -> Page:
         """Just the problem that was sent, and the paper's totals, for a script to put in place."""
         return Page("paper-problem", {**self._values, "entry": self._entry(sent.problem, sent)}, _status(sent))
 
@@ -103,7 +103,7 @@ class Desk:
             "out_of": self._paper.points,
             "teachers_parts": self._teachers_parts,
             "rules": self._rules,
-            "overview": list(map(self._progress, self._paper.problems)),
+            "overview": list(map(self._state, self._paper.problems)),
         }
 
     @property
@@ -115,11 +115,11 @@ class Desk:
             if mark.is_awaiting or (self._student.absent and type_of(problem, part).input is Input.LINES)
         ]
 
-    def _progress(self, problem: Problem) -> Progress:
+    def _state(self, problem: Problem) -> ProblemState:
         rules, student = self._rules, self._student
         used = self._standing.attempts.get(problem.number, 0) if rules.counts_attempts else 0
         marks, is_over = [student.marks[p.label] for p in problem.parts], is_finished(rules, problem, student, used)
-        return Progress(
+        return ProblemState(
             problem.number,
             tidy_score(sum(mark.score for mark in marks)),
             tidy_score(problem.points),
@@ -128,8 +128,8 @@ class Desk:
             rules.shows_solution(is_over),
         )
 
-    def _entry(self, problem: Problem, sent: Sent | None) -> dict[str, object]:
-        student, progress = self._student, self._progress(problem)
+    def _entry(self, problem: Problem, sent: Receipt | None) -> dict[str, object]:
+        student, progress = self._student, self._state(problem)
         if progress.shows_solution or progress.is_started:
             marks = [student.marks[part.label] for part in problem.parts]
             comments = {label: ruling.comment for label, ruling in student.rulings.items()}
@@ -149,5 +149,5 @@ class Desk:
         }
 
 
-def _status(sent: Sent | None) -> int:
+def _status(sent: Receipt | None) -> int:
     return 422 if sent and sent.refusal else 200

@@ -5,7 +5,7 @@ from itertools import permutations
 
 from grader.documents.solution import Maths
 from grader.documents.views import PartView, mark_view
-from grader.errors import InputError, located
+from grader.errors import InputError, as_sentence, located
 from grader.importing.points import Dataset, typed_dataset
 from grader.marking.feedback import precision_rule
 from grader.marking.marker import is_blank
@@ -53,7 +53,7 @@ def textbook_page(posted: Posted, is_set_now: Callable[[Points], bool]) -> Page:
                 )
             verdicts = _verdicts(dataset, typed)
     except InputError as failure:
-        error = str(failure)[:1].upper() + str(failure)[1:]
+        error = as_sentence(failure)
     values = {"parts": _PARTS, "typed": typed, "points": points, "verdicts": verdicts, "error": error}
     rule = precision_rule(Policy(), wording)
     return Page("textbook", {**values, "rule": rule, "words": wording["sheet"]}, 400 if error else 200)

@@ -84,7 +84,7 @@ def override(sent: Sent, assignment_id: int, paper_id: int) -> str:
     typed = store.standing_of(stored).typed.get(label, "")
     if sent.text("seen") != digest(typed):
         raise InputError(f"nothing was saved: the answer to {label} has changed since you opened the page. Look again.")
-    score, read_as, comment = ("", "", "") if "undo" in sent else entered.values()
+    score, read_as, comment = ("" if "undo" in sent else entered[name] for name in ("score", "read_as", "comment"))
     points = float(number(score)) if score else None
     ruling = Ruling(issued.key, label, typed, points, read_as, comment, clears=rulings.EVERYTHING)
     lines = append_ruling(sent, stored, heading, rulings.checked(ruling, issued, heading))

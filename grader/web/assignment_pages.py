@@ -30,11 +30,8 @@ _GROUPS = {
 
 @login_required
 def assignment(request: HttpRequest, assignment_id: int) -> HttpResponse:
-    own, group, search = (
-        own_assignment(request, assignment_id),
-        request.GET.get("show", ""),
-        request.GET.get("find", ""),
-    )
+    own = own_assignment(request, assignment_id)
+    group, search = request.GET.get("show", ""), request.GET.get("find", "")
     papers = store.present_papers(own)
     counts = papers.aggregate(
         all=Count("pk"), **{str(n): Count("pk", filter=q) for n, q in enumerate(_GROUPS.values())}
@@ -95,10 +92,8 @@ def report(request: HttpRequest, assignment_id: int) -> HttpResponse:
 @action("assignment")
 def set_rules(sent: Sent, assignment_id: int) -> str:
     own = own_assignment(sent, assignment_id)
-    was_hidden, entered = (
-        not own.shows_solution(is_finished=False),
-        sent.valid(forms.RulesForm, stored=own).cleaned_data,
-    )
+    was_hidden = not own.shows_solution(is_finished=False)
+    entered = sent.valid(forms.RulesForm, stored=own).cleaned_data
     vars(own).update(entered, has_time_zone=True)
     if was_hidden and own.shows_solution(is_finished=False) and own.solutions != own.Solutions.NOW:
         lines = ["The due date has passed, so every student would see the worked solutions at once."]

@@ -17,7 +17,7 @@ from grader.classroom.assignment import Assignment
 from grader.errors import InputError
 from grader.grading.class_list import ClassList, with_edit
 from grader.grading.events import AnswerFile, History, ListChange, StudentChange, Undo, new_event
-from grader.grading.papers import joined, retries, with_list_change
+from grader.grading.papers import joined, retries, with_late_retries, with_list_change
 from grader.grading.record import Record
 from grader.marking.policy import RULES
 from grader.progress import Progress, quietly
@@ -44,13 +44,13 @@ def class_list(school_class: StoredClass) -> ClassList:
 def change(school_class: StoredClass, decide: Callable[[ClassList], ListChange | Undo]) -> ListChange | Undo:
     """Apply what `decide` makes of the list. Each assignment follows soon."""
     saving.lock(school_class.pk)
-    action = decide(class_list(school_class))
-    _record(school_class, action)
+    history = history_of(school_class)
+    action = decide(ClassList.now({}, history))
+    _record(school_class, history, action)
     return action
 
 
-def _record(school_class: StoredClass, action: ListChange | Undo) -> None:
-    history = history_of(school_class)
+def _record(school_class: StoredClass, history: History, action: ListChange | Undo) -> None:
     if action != ListChange(()):
         history = (*history, new_event(action, history[-1].time if history else ""))
         saving.add_events(school_class.pk, None, history[-1:])
@@ -82,6 +82,17 @@ def _differences(before: ClassList, after: ClassList, own: ClassList, keys: dict
     return changes
 
 
+def _joining(listed: ClassList, own: ClassList, with_paper: set[str]) -> tuple[list[StudentChange], dict[str, str]]:
+    """What adds to `own` those of the class who have no paper, and the key in the class's list of each new paper."""
+    changes: list[StudentChange] = []
+    members, taken = {}, set[str]()
+    for member, student in listed.present.items():
+        if member not in with_paper:
+            changes += own.joining(student, taken)
+            members[changes[-1].key] = member
+    return changes, members
+
+
 def _follow_soon(stored: StoredAssignment) -> None:
     jobs.start_own(stored.school_class, reverse("follow", args=[stored.pk]), f"Papers for {stored.title}")
 
@@ -101,12 +112,8 @@ def _follow_a_step(stored: StoredAssignment, progress: Progress) -> bool:
         return False
     before, after = (ClassList.now({}, store.history_of(events.filter(pk__lte=pk))) for pk in (stored.followed, latest))
     own, members = papers_list(stored)
-    changes, with_paper, new_members = _differences(before, after, own, members), set(members.values()), {}
-    taken: set[str] = set()
-    for member, student in after.present.items():
-        if member not in with_paper and not stored.is_retry:
-            changes += own.joining(student, taken)
-            new_members[changes[-1].key] = member
+    joining, new_members = ([], {}) if stored.is_retry else _joining(after, own, set(members.values()))
+    changes = _differences(before, after, own, members) + joining
 
     def caught_up() -> None:
         _set_members(stored, {key: member for key, member in new_members.items() if key in own.removed})
@@ -163,7 +170,7 @@ def _set_members(stored: StoredAssignment, members: dict[str, str]) -> None:
 def _adopt(stored: StoredAssignment, was: ClassList) -> list[str]:
     """Bring the class into line with papers that came from elsewhere. Returns warnings about who is who."""
     school_class, (own, members) = stored.school_class, papers_list(stored)
-    listed = class_list(school_class)
+    listed = ClassList.now({}, history := history_of(school_class))
     changes = _differences(was, own, listed, {member: key for key, member in members.items()})
     strangers, taken = {k: student for k, student in own.present.items() if k not in members}, set(members.values())
     free = ClassList({member: student for member, student in listed.present.items() if member not in taken})
@@ -173,7 +180,7 @@ def _adopt(stored: StoredAssignment, was: ClassList) -> list[str]:
             changes += listed.joining(student._replace(id=f"{student.id}+") if student.id in ids else student, taken)
         found[key] = member or changes[-1].key
     _set_members(stored, found)
-    _record(school_class, ListChange(tuple(changes)))
+    _record(school_class, history, ListChange(tuple(changes)))
     return free.compared_with(list(strangers.values())).warnings
 
 
@@ -203,13 +210,8 @@ def retry(stored: StoredAssignment, progress: Progress = quietly) -> tuple[Store
         rules = {name: getattr(stored, name) for name in ("attempts", "time_zone", "has_time_zone")}
         made = [one for one in school_class.assignments.all() if store.heading_of(one).seed == papers.seed]
         again = made[0] if made else store.create(school_class, papers, is_retry=True, **rules)
-
-    def with_late(record: Record) -> Record:
-        held = {paper.key for paper in record.issued.papers}
-        late = (paper for paper in papers.papers if paper.key not in held)
-        return record.following(record.history, record.issued._replace(papers=(*record.issued.papers, *late)))
-
-    before, after = saving.change(again, with_late, progress, papers_list(stored)[1])
+    members = papers_list(stored)[1]
+    before, after = saving.change(again, lambda record: with_late_retries(record, papers), progress, members)
     return again, len(after.issued.papers) - len(before.issued.papers)
 
 

@@ -138,11 +138,8 @@ def column(request: HttpRequest, assignment_id: int, label: str) -> HttpResponse
     if label not in parts:
         raise Http404
     papers = papers.filter(tally__contains=f'"label": "{label}"') if own.is_retry else papers
-    shown, viewer = (
-        Paginator(papers.defer(None), _ROWS_ON_A_PAGE).get_page(request.GET.get("page")),
-        Viewer(heading, MATHML),
-    )
-    rows = []
+    shown = Paginator(papers.defer(None), _ROWS_ON_A_PAGE).get_page(request.GET.get("page"))
+    viewer, rows = Viewer(heading, MATHML), []
     for stored in shown:
         student = store.marks_of(stored, heading, store.paper_of(stored))
         for problem in (problem for problem, part, _ in student.parts() if part.label == label):

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
@@ -104,10 +105,18 @@ def _run_queued(number: int) -> None:
         with _reporting(job) as progress:
             try:
                 run(job, progress)
-            except Exception:
+            except Exception as error:
                 if Job.objects.filter(pk=number).exists():  # otherwise its class was deleted under it
                     logging.getLogger(__name__).exception("A job failed")
-                    finish(job, Job.State.REFUSED, Outcome(errors={"": _FAILED}))
+                    finish(job, Job.State.REFUSED, Outcome(errors={"": _why_failed(error)}))
+
+
+def _why_failed(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "The server ran out of memory. Nothing that was saved is lost. Try again with less at a time."
+    if re.search("disk is full|No space left", str(error)):  # as SQLite, and as PostgreSQL and the system, put it
+        return "The server's disk is full. Nothing that was saved is lost. Ask whoever runs the site to make room."
+    return _FAILED
 
 
 def run(job: Job, progress: Progress = quietly, guard: Callable[[], Any] = nullcontext) -> None:

@@ -16,7 +16,7 @@ from django.views.decorators.csrf import csrf_exempt
 from jinja2 import Environment, StrictUndefined
 
 from grader.documents.rendering import add_filters
-from grader.errors import InputError
+from grader.errors import InputError, as_sentence
 from grader.studying.page import site_file
 from grader.tables.reading import ColumnsNeeded
 
@@ -61,11 +61,11 @@ def site_address(request: HttpRequest) -> str:
 
 
 def sentence(error: Exception) -> str:
-    """An error's message for a page. One that starts with a file's name keeps its case."""
+    """An error's message for a page."""
     text = str(error)
     if isinstance(error, ColumnsNeeded):  # the page has its own way to name them
         text = re.sub(r"[.;] [^.;]*--[a-z].*", ".", text)
-    return text if "." in text.split(" ")[0] else text[:1].upper() + text[1:]
+    return as_sentence(text)
 
 
 def cookieless(view: View) -> View:

@@ -62,10 +62,8 @@ def review(request: HttpRequest, assignment_id: int) -> HttpResponse:
     answers, unplaced = answer_items(own), store.review_of(own)
     typed = [(number, item) for number, item in answers if item.cause not in SCANNED]  # boxes have their own page
     listed: list[tuple[int | None, ReviewItem]] = [*((None, item) for item in unplaced), *typed]
-    shown, viewer = (
-        Paginator(listed, _ON_A_PAGE).get_page(request.GET.get("page")),
-        Viewer(store.heading_of(own), MATHML),
-    )
+    shown = Paginator(listed, _ON_A_PAGE).get_page(request.GET.get("page"))
+    viewer = Viewer(store.heading_of(own), MATHML)
     choices, entries = _choices(own) if unplaced else {}, []
     for number, item in shown:
         if number is None:

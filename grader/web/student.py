@@ -11,7 +11,7 @@ from django.utils import timezone
 from grader.studying.answering import live_reading
 from grader.studying.attempts import Rules
 from grader.studying.codes import UNKNOWN_CODE, typed_code
-from grader.studying.desk import Desk, Sent
+from grader.studying.desk import Desk, Receipt
 from grader.web import enrolment, saving, store, throttle
 from grader.web.models import StoredAssignment, StoredPaper
 from grader.web.pages import cookieless, notice
@@ -62,7 +62,7 @@ def paper(request: HttpRequest, token: str) -> HttpResponse:
     if "read" in posted:
         return JsonResponse(live_reading(assignment, problem, posted))
 
-    def send() -> Sent:
+    def send() -> Receipt:
         stored.refresh_from_db(fields=("standing", "details", "score", "is_awaiting", "review"))
         sent = desk(stored).send(problem, posted)
         if sent.attempt:

@@ -11,6 +11,7 @@ import django
 from django.core.management import call_command
 from django.db import close_old_connections
 
+from grader.parallel import end_with_parent
 from grader.web.startup import configure
 
 _POLL_SECONDS = 0.1
@@ -55,12 +56,7 @@ def start_workers(count: int, data: Path, database: str | None, url: str | None)
 
 
 def _child(data: Path, database: str | None, url: str | None) -> None:
-    def end_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(0)
-
-    threading.Thread(target=end_with_parent, daemon=True).start()
+    end_with_parent()
     configure(data, database, url)
     django.setup()
     work()

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 
 from grader.classroom.assignment import FULL, LAYOUTS, SHORT
+from grader.errors import as_sentence
 from grader.problems import kinds
 from grader.problems.bank import Bank
 from grader.problems.kind import ALTERNATIVES, APPROACHES, DIFFICULTIES, NOTATIONS, Style
@@ -147,4 +148,4 @@ def reworded(fault: str, parts: Mapping[str, str] = {}) -> str:
     text = re.sub(r"'ask' must name at least one quantity, none twice, and give", "tick at least one part, and", text)
     text = re.sub(r"'(\w+)'", lambda match: f"“{labels[match[1]]}”" if match[1] in labels else match[0], text)
     text = text.replace('3, 1.7 or "17/10"', "3, 1.7 or 17/10")
-    return text[:1].upper() + text[1:]
+    return as_sentence(text)

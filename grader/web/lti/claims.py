@@ -22,7 +22,7 @@ def claim(claims: dict[str, Any], name: str, key: str) -> Any:
     return value.get(key) if isinstance(value, dict) else None
 
 
-def plain(value: object, longest: int = 200) -> str:
+def one_line(value: object, longest: int = 200) -> str:
     """One line of printable text. Anything but text or a whole number gives none."""
     text = str(value) if isinstance(value, str | int) else ""
     return " ".join("".join(c if c.isprintable() else " " for c in text).split())[:longest]
@@ -57,18 +57,18 @@ class Visit(NamedTuple):
         choosing = claims[f"{DEEP_LINKING}deep_linking_settings"] if is_choosing else {}
         return cls(
             subject=claims["sub"],
-            name=plain(claims.get("name"))
-            or plain(f"{plain(claims.get('given_name'))} {plain(claims.get('family_name'))}"),
-            email=plain(claims.get("email")),
-            school_id=plain(claim(claims, f"{LTI}lis", "person_sourcedid")),
+            name=one_line(claims.get("name"))
+            or one_line(f"{one_line(claims.get('given_name'))} {one_line(claims.get('family_name'))}"),
+            email=one_line(claims.get("email")),
+            school_id=one_line(claim(claims, f"{LTI}lis", "person_sourcedid")),
             # "…/membership/Instructor#TeachingAssistant" is an Instructor.
             roles=[role.removeprefix(_MEMBERSHIP).lstrip("#/").partition("#")[0] for role in roles],
             is_test_user=_TEST_USER in roles,
             deployment=claims[f"{LTI}deployment_id"],
-            context=plain(claim(claims, f"{LTI}context", "id"), 255),
-            course_title=plain(claim(claims, f"{LTI}context", "title") or claim(claims, f"{LTI}context", "label")),
-            key=plain(claim(claims, f"{LTI}custom", "assignment")),
-            resource_link=plain(claim(claims, f"{LTI}resource_link", "id"), 255),
+            context=one_line(claim(claims, f"{LTI}context", "id"), 255),
+            course_title=one_line(claim(claims, f"{LTI}context", "title") or claim(claims, f"{LTI}context", "label")),
+            key=one_line(claim(claims, f"{LTI}custom", "assignment")),
+            resource_link=one_line(claim(claims, f"{LTI}resource_link", "id"), 255),
             line_item=column_url(claim(claims, _GRADE_SERVICE, "lineitem")),
             line_items=column_url(claim(claims, _GRADE_SERVICE, "lineitems")),
             scopes=scopes if isinstance(scopes, list) else [],

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from grader.web.lti import calls, configuration
 from grader.web.lti.calls import LmsError
-from grader.web.lti.claims import claim, plain
+from grader.web.lti.claims import claim, one_line
 from grader.web.lti.models import Platform, RegistrationLink
 from grader.web.lti.registration import CANVAS_HOSTS, PlatformForm
 from grader.web.pages import cookieless, notice, page, site_address
@@ -39,14 +39,14 @@ def _register(address: str, configuration_url: str, token: str) -> Platform:
     scopes = [scope for scope in configuration.SCOPES if not isinstance(supported, list) or scope in supported]
     asked = configuration.client_registration(address, scopes, is_canvas)
     granted = calls.json_of(calls.request("POST", offered["registration_endpoint"], json=asked, headers=headers), dict)
-    identity = {"issuer": issuer, "client_id": plain(granted.get("client_id"), 255)}
+    identity = {"issuer": issuer, "client_id": one_line(granted.get("client_id"), 255)}
     if Platform.objects.filter(**identity).exists():
         raise LmsError("This issuer and client ID are registered already. Change them under Connect an LMS")
-    deployment = plain(claim(granted, configuration.TOOL, "deployment_id") or granted.get("deployment_id"), 255)
+    deployment = one_line(claim(granted, configuration.TOOL, "deployment_id") or granted.get("deployment_id"), 255)
     form = PlatformForm(
         identity
         | {field: offered[name] for field, name in _ENDPOINTS.items()}
-        | {"deployments": deployment, "audience": plain(offered.get("authorization_server"), 500)}
+        | {"deployments": deployment, "audience": one_line(offered.get("authorization_server"), 500)}
         | {"any_deployment": is_canvas or not deployment}  # each later installation has an ID of its own
     )
     if not form.is_valid():

@@ -13,7 +13,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from grader.web.lti import courses, learners, teaching, tokens
-from grader.web.lti.claims import Visit, plain
+from grader.web.lti.claims import Visit, one_line
 from grader.web.lti.models import Launch, Platform
 from grader.web.lti.tokens import Refused
 from grader.web.models import new_token
@@ -32,9 +32,9 @@ def _platform(issuer: str, client_id: str) -> Platform:
     platforms = Platform.objects.filter(issuer=issuer)
     found = list(platforms.filter(client_id=client_id) if client_id else platforms)
     if not platforms.exists():
-        raise Refused(f"no LMS is registered here with the issuer '{plain(issuer)}'")
+        raise Refused(f"no LMS is registered here with the issuer '{one_line(issuer)}'")
     if not found:
-        raise Refused(f"the client ID '{plain(client_id)}' is not registered here for {issuer}")
+        raise Refused(f"the client ID '{one_line(client_id)}' is not registered here for {issuer}")
     if len(found) > 1:
         raise Refused(f"{issuer} is registered here more than once, and did not say which client ID it means")
     return found[0]
@@ -82,7 +82,7 @@ def launch(request: HttpRequest) -> HttpResponse:
     if begun is None:
         raise Refused("it is too old, or has been used before")
     if "error" in request.POST:
-        said = " ".join(plain(request.POST.get(name)) for name in ("error", "error_description")).strip()
+        said = " ".join(one_line(request.POST.get(name)) for name in ("error", "error_description")).strip()
         raise Refused(f"the LMS would not sign you in ({said})")
     claims = tokens.validated(request.POST.get("id_token", ""), begun.platform, begun.nonce)
     if not waiting.update(ticket=ticket, claims=json.dumps(claims)):  # a replay won the race

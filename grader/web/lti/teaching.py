@@ -23,7 +23,7 @@ _TOKEN_SECONDS = 3600
 _SALT = "lti-teacher"
 
 
-class CopyForm(forms.Form):
+class FreshClassForm(forms.Form):
     name = forms.CharField(max_length=200, label="Name of the new class")
 
 
@@ -68,7 +68,7 @@ class _Teacher:
         own = placed.filter(assignment__school_class__in=StoredClass.taught_by(user_id)).first()
         original, course = (own or placed[0]).assignment, self._course
         name = course.fresh_class.name if course.fresh_class else course.title or original.school_class.name
-        form = CopyForm(self._sent if "copy" in self._sent else None, initial={"name": name}, label_suffix="")
+        form = FreshClassForm(self._sent if "copy" in self._sent else None, initial={"name": name}, label_suffix="")
         form.fields["name"].disabled = course.fresh_class is not None
         if "share" in self._sent:
             if not own:

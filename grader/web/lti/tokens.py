@@ -14,7 +14,7 @@ from joserfc.jws import JWSRegistry
 
 from grader.web.lti import calls
 from grader.web.lti.calls import LmsError, is_safe_url
-from grader.web.lti.claims import DEEP_LINKING, LTI, claim, plain
+from grader.web.lti.claims import DEEP_LINKING, LTI, claim, one_line
 from grader.web.lti.models import Platform
 from grader.web.models import Secret
 
@@ -88,7 +88,7 @@ def validated(token: str, platform: Platform, nonce: str) -> dict[str, Any]:
     issuer, deployment = claims.get("iss"), claims.get(f"{LTI}deployment_id")
     clocks = "Check the clocks of the LMS and of this site"
     checks = {
-        f"it is from another issuer, '{plain(issuer)}', not '{platform.issuer}'": issuer == platform.issuer,
+        f"it is from another issuer, '{one_line(issuer)}', not '{platform.issuer}'": issuer == platform.issuer,
         f"it is meant for another audience than the client ID '{platform.client_id}'": audience
         in (platform.client_id, [platform.client_id]),
         "it was issued to another party": claims.get("azp", platform.client_id) == platform.client_id,
@@ -97,8 +97,8 @@ def validated(token: str, platform: Platform, nonce: str) -> dict[str, Any]:
         f"it is dated {(max(issued, starts) - now) / 60:.0f} minutes in the future. {clocks}": max(issued, starts)
         < now + _CLOCK_SKEW,
         "its nonce is not that of this login": claims.get("nonce") == nonce,
-        f"its deployment ID, '{plain(deployment)}', is not registered. This site's first teacher can add it under "
-        "Connect an LMS": deployment in platform.deployments or (platform.any_deployment and plain(deployment)),
+        f"its deployment ID, '{one_line(deployment)}', is not registered. This site's first teacher can add it under "
+        "Connect an LMS": deployment in platform.deployments or (platform.any_deployment and one_line(deployment)),
         f"it is not LTI {VERSION}": claims.get(f"{LTI}version") == VERSION,
         "its message type is not supported": kind in (RESOURCE_LINK, DEEP_LINK),
         "it does not say who the user is": isinstance(subject, str)
