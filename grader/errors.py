@@ -1,7 +1,10 @@
 """The teacher's errors. A student's error is a verdict, and ours is any other exception."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+
+_NO_MEMORY = "bad.alloc|Insufficient memory|Failed to allocate|can't start new thread"
 
 
 class InputError(Exception):
@@ -21,6 +24,13 @@ def as_sentence(message: object) -> str:
     """A message with a capital, to stand alone on a page. One that starts with a file's name keeps its case."""
     text = str(message)
     return text if "." in text.split(" ")[0] else text[:1].upper() + text[1:]
+
+
+def lacking(error: BaseException) -> str:
+    """ "memory" or "disk", if that is what ran out. Each library has an exception and a wording of its own."""
+    if isinstance(error, MemoryError) or re.search(_NO_MEMORY, str(error)):
+        return "memory"
+    return "disk" if re.search("disk is full|No space left", str(error)) else ""
 
 
 def unknown(what: str, name: object, valid: Iterable[str]) -> InputError:

@@ -1,7 +1,6 @@
 """Turns a stack of scans into one event of the history."""
 
 import hashlib
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from grader.classroom.assignment import Assignment
 from grader.documents.views import Link
-from grader.errors import needs_extra
+from grader.errors import lacking, needs_extra
 from grader.grading.events import Scan, ScannedBox, ScannedPage, UnreadPage
 from grader.grading.record import Record
 from grader.grading.standing import HANDWRITTEN
@@ -26,7 +25,6 @@ if TYPE_CHECKING:
     from grader.scanning.cuttings import Picture
 
 Keep = Callable[[str, bytes], object]  # stores a picture under a name
-_OUT_OF_MEMORY = re.compile("bad.alloc|Insufficient memory|Failed to allocate|can't start new thread")
 
 
 def read_scans(
@@ -54,8 +52,8 @@ def _naming_what_is_lacking() -> Iterator[None]:
         yield
     except ImportError:
         raise needs_extra("reading scans", "scan") from None
-    except Exception as error:  # each library has an exception of its own
-        if _OUT_OF_MEMORY.search(str(error)):
+    except Exception as error:
+        if lacking(error) == "memory":
             raise MemoryError from error
         raise
 

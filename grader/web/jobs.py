@@ -2,7 +2,6 @@
 
 import json
 import logging
-import re
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
@@ -19,7 +18,7 @@ from django.utils import timezone
 from django_tasks import task
 from django_tasks_db.models import DBTaskResult
 
-from grader.errors import InputError
+from grader.errors import InputError, lacking
 from grader.progress import Progress, quietly
 from grader.storing.codec import decode, encode
 from grader.web.models import Job, JobFile, StoredClass
@@ -30,7 +29,11 @@ PIECE = 1_000_000
 _SILENCE = timedelta(seconds=15)  # after which a running job's worker is taken to have died
 _MOST_TRIES = 3
 _GONE = "What that form was about is no longer here, so nothing was done."
-_FAILED = "Something went wrong here. It is not your fault, and nothing that was saved is lost. Please try again."
+_FAILED = {
+    "memory": "The server ran out of memory. Nothing that was saved is lost. Try again with less at a time.",
+    "disk": "The server's disk is full. Nothing that was saved is lost. Ask whoever runs the site to make room.",
+    "": "Something went wrong here. It is not your fault, and nothing that was saved is lost. Please try again.",
+}
 
 
 class Question(NamedTuple):
@@ -108,15 +111,7 @@ def _run_queued(number: int) -> None:
             except Exception as error:
                 if Job.objects.filter(pk=number).exists():  # otherwise its class was deleted under it
                     logging.getLogger(__name__).exception("A job failed")
-                    finish(job, Job.State.REFUSED, Outcome(errors={"": _why_failed(error)}))
-
-
-def _why_failed(error: Exception) -> str:
-    if isinstance(error, MemoryError):
-        return "The server ran out of memory. Nothing that was saved is lost. Try again with less at a time."
-    if re.search("disk is full|No space left", str(error)):  # as SQLite, and as PostgreSQL and the system, put it
-        return "The server's disk is full. Nothing that was saved is lost. Ask whoever runs the site to make room."
-    return _FAILED
+                    finish(job, Job.State.REFUSED, Outcome(errors={"": _FAILED[lacking(error)]}))
 
 
 def run(job: Job, progress: Progress = quietly, guard: Callable[[], Any] = nullcontext) -> None:
