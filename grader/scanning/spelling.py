@@ -33,7 +33,7 @@ def _alphabet(own: str, lookalikes: Mapping[str, str]) -> dict[str, str]:
 _DIGITS = {
     "0": "OoD〇°QОоΟο",
     "1": "lI|丨!iΛ∧Л",
-    "2": "Zz乙",
+    "2": "Zz乙dα∂",  # the last three for the looped, cursive form
     "3": "Зз了",
     "5": "Ss",
     "6": "bGб",
