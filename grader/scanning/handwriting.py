@@ -16,7 +16,7 @@ __all__ = ["Form", "Reader", "is_empty"]
 
 # How much a rival reading counts against the right one, by how often a student would write it.
 SLIP = 1.5  # another sign or point, a digit more or fewer, or a last digit that is one out
-COINCIDENCE = 0.2  # a wrong number that happens to look like the right one
+COINCIDENCE = 0.3  # a wrong number that happens to look like the right one
 TOGETHER = 0.2  # the weight of a row read as a whole, against 1 for its glyphs read one by one
 _UNLIKELY = 0.01  # a reading with less of a chance is not worth marking
 _PLAIN = 0.6  # and one with more is not called hard to read
