@@ -64,7 +64,7 @@ def _item(bank: QuestionBank, variant: Variant, gap: Gap, picture: str) -> Item 
         return None
     margin = exact.shifted(49, -policy.precision.places(key) - 2)
     # Canvas counts every imported value as fully right, so no mistake's value may go in.
-    right = [one for one in bank.intervals(variant.problem, gap.quantity) if one.status is CORRECT]
+    right = [one for one in variant.intervals[gap.name] if one.status is CORRECT]
     ranges = tuple((decimal(one.low), decimal(one.high)) for one in right)
     bounds = decimal(shown), decimal(shown - margin), decimal(shown + margin)
     return Item("numerical_question", text, solution, key=bounds, ranges=ranges)
@@ -73,7 +73,7 @@ def _item(bank: QuestionBank, variant: Variant, gap: Gap, picture: str) -> Item 
 def _groups(bank: QuestionBank, drawings: dict[str, str]) -> Iterator[tuple[str, float, list[Item]]]:
     """Each group's title, points and items. The solutions' plots are put in `drawings`, by their paths."""
     for name, variants in bank.problems():
-        sources = {}
+        variants, sources = bank.with_intervals(variants), {}
         for variant in variants:
             if drawing := bank.drawing(variant.problem):
                 path = f"images/{hashlib.sha256(drawing.encode()).hexdigest()[:16]}.png"

@@ -61,7 +61,7 @@ def _numerical(bank: QuestionBank, variant: Variant, gap: Gap, quantity: Quantit
     problem, policy = variant.problem, bank.assignment.policy
     # Moodle shows the first alternative as the right answer.
     shown = policy.precision.round(exact.parse(problem.keys[quantity.name].value), 2)
-    intervals = [Interval(shown, shown, CORRECT), *bank.intervals(problem, quantity)]
+    intervals = [Interval(shown, shown, CORRECT), *variant.intervals[gap.name]]
     alternatives = [
         ("=" if one.status == CORRECT else f"%{round(100 * policy.credit(one.status))}%")
         + f"{decimal(one.centre)}:{decimal(one.margin)}#{_feedback(one.status, one.mistake, phrases)}"
@@ -115,7 +115,7 @@ def _categories(bank: QuestionBank) -> dict[str, list[Question]]:
     categories = {}
     for name, variants in bank.problems():
         if any(gap.quantity for gap in variants[0].gaps):
-            categories[name] = [_cloze(bank, variant) for variant in variants]
+            categories[name] = [_cloze(bank, variant) for variant in bank.with_intervals(variants)]
         for title, group in by_gap(name, variants).items():
             if not group[0][1].quantity:
                 categories[title] = [_essay(bank, *one) for one in group]

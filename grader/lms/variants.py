@@ -1,6 +1,7 @@
 """Variants of each problem, broken into the single numbers, choices and essays that an LMS can ask for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from math import ceil
 from typing import NamedTuple
 
@@ -51,6 +52,13 @@ class Variant(NamedTuple):
     problem: Problem
     view: ProblemView
     gaps: list[Gap]
+    intervals: Mapping[str, list[Interval]] = {}  # for each number, by its gap's name
+
+
+def _intervals(assignment: Assignment, asked: tuple[Problem, Sequence[str]]) -> dict[str, list[Interval]]:
+    problem, names = asked
+    policy, vocabulary = assignment.policy, assignment.bank.vocabulary
+    return {name: intervals(problem, problem.method.quantities[name], policy, vocabulary) for name in names}
 
 
 class QuestionBank:
@@ -138,8 +146,11 @@ class QuestionBank:
                     gaps.append(Gap(quantity, part, prompt, lead, ceil(share) if is_line else share))
         return gaps
 
-    def intervals(self, problem: Problem, quantity: Quantity) -> list[Interval]:
-        return intervals(problem, quantity, self.assignment.policy, self.assignment.bank.vocabulary)
+    def with_intervals(self, variants: Sequence[Variant]) -> list[Variant]:
+        """Asking the marker for these is most of an export's work."""
+        asked = [(v.problem, [gap.name for gap in v.gaps if gap.quantity and not gap.part.options]) for v in variants]
+        found = self._progress.map(partial(_intervals, self.assignment), asked, "Finding the answers to accept")
+        return [variant._replace(intervals=own) for variant, own in zip(variants, found, strict=True)]
 
 
 def by_gap(name: str, variants: Sequence[Variant]) -> dict[str, list[tuple[Variant, Gap]]]:
