@@ -7,7 +7,7 @@ import typer
 
 from grader.cli import reports
 from grader.cli.grading import change
-from grader.cli.terminal import FolderArgument, JsonOption, print_json, progress, say
+from grader.cli.terminal import FolderArgument, JsonOption, print_json, progress, quoted, say
 
 
 def history(folder: FolderArgument, as_json: JsonOption = False) -> None:
@@ -25,7 +25,7 @@ def history(folder: FolderArgument, as_json: JsonOption = False) -> None:
         say(f"{entry.id}  {time:16}  {entry.summary}{'  [undone]' if entry.is_undone else ''}")
         for line in entry.details:
             say(f"{'':30}{line}")
-    say(f"\nTo take one back:  grader undo {folder} ID" if record.history else "Nothing has happened here yet.")
+    say(f"\nTo take one back:  grader undo {quoted(folder)} ID" if record.history else "Nothing has happened here yet.")
 
 
 def undo(

@@ -19,6 +19,7 @@ from grader.cli.terminal import (
     print_json,
     print_table,
     progress,
+    quoted,
     say,
     warn,
 )
@@ -100,9 +101,9 @@ def make(
         students = rosters.read_roster(upload) if upload else numbered(copies or 0)
         made = folders.make(Folder(out), chosen, students, seed, handouts, progress)
     _report_made(made, out, wanted)
-    say(f"\nWhen the answers are in:  grader grade {out} {out / folders.ANSWERS}")
+    say(f"\nWhen the answers are in:  grader grade {quoted(out)} {quoted(out / folders.ANSWERS)}")
     if "pdf" in wanted:
-        say(f"Or scan the sheets:       grader scan {out} scans.pdf")
+        say(f"Or scan the sheets:       grader scan {quoted(out)} scans.pdf")
 
 
 def _report_made(made: "Done", out: Path, formats: tuple[str, ...]) -> None:
@@ -120,6 +121,8 @@ def _report_made(made: "Done", out: Path, formats: tuple[str, ...]) -> None:
     print_files(rows)
     warn(made.warnings)
     reports.changes(made.record, made.events, out)
+    if kept:
+        reports.late_sheets(made, out)
     if made.comparison:
         reports.comparison(made.comparison, made.record, out)
 
@@ -166,5 +169,7 @@ def demo(out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to wr
     reports.marks(marks, out)
     reports.marked_files(marks, out)
     say(f"\nOpen {out / 'print.pdf'} and {out / folders.REPORT} first.")
-    say(f"To see the students' site, which needs no server:  grader export {out} --to web --out {out / 'web'}")
+    say(
+        f"To see the students' site, which needs no server:  grader export {quoted(out)} --to web --out {quoted(out / 'web')}"
+    )
     say("For your own class:  grader make --roster class.csv --out week1")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from grader.cli.making import spec_from
-from grader.cli.terminal import print_files, progress, say
+from grader.cli.terminal import print_files, progress, quoted, say
 from grader.errors import InputError
 
 if TYPE_CHECKING:
@@ -108,4 +108,4 @@ def _hand_out(issued: "Assignment", folder: Path, address: str) -> None:
         say(
             "\nFor sheets that carry each code and its QR code, add the site's address:  --url https://example.org/week1"
         )
-    say(f"Students save their answers as a file, to hand in. Then:  grader grade {folder} FILE...")
+    say(f"Students save their answers as a file, to hand in. Then:  grader grade {quoted(folder)} FILE...")

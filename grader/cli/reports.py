@@ -6,14 +6,17 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from grader.cli.terminal import counted, print_files, print_table, say, warn
+from grader.cli.terminal import counted, print_files, print_table, quoted, say, warn
 
 if TYPE_CHECKING:
     from grader.grading.class_list import Comparison
     from grader.grading.events import Event
     from grader.grading.inbox import ReviewItem
     from grader.grading.record import ClassMarks, Record
+    from grader.jobs.folders import Done
     from grader.marking.marker import Mark
+
+_MOST_NAMED = 10  # students in one message
 
 
 def _why_lost(mark: "Mark") -> str:
@@ -44,7 +47,7 @@ def review(items: Sequence["ReviewItem"], folder: Path) -> None:
     from grader.grading.inbox import PAGE, SCANNED
 
     if boxes := sum(item.cause in SCANNED for item in items):
-        say(f"To check the scanned boxes ({boxes}):  grader review {folder} --open")
+        say(f"To check the scanned boxes ({boxes}):  grader review {quoted(folder)} --open")
     if not (items := [item for item in items if item.cause not in SCANNED]):
         return
     rows = [
@@ -62,8 +65,10 @@ def review(items: Sequence["ReviewItem"], folder: Path) -> None:
     if items[0].about == PAGE:
         say("\nScan the page again, if it belongs here.")
     else:
-        say(f'\nSay which student, part or answer was meant:  grader settle {folder} {items[0].code} --as "{meant}"')
-    say(f"Or leave it out:  grader settle {folder} {items[0].code} --ignore")
+        say(
+            f'\nSay which student, part or answer was meant:  grader settle {quoted(folder)} {items[0].code} --as "{meant}"'
+        )
+    say(f"Or leave it out:  grader settle {quoted(folder)} {items[0].code} --ignore")
 
 
 def marked_files(class_marks: "ClassMarks", folder: Path) -> None:
@@ -92,7 +97,7 @@ def awaiting(class_marks: "ClassMarks", folder: Path) -> None:
         parts = (f"{label} ({counted(count, 'student')}, out of {points[label]})" for label, count in counts.items())
         path = to_mark_path(Folder(folder), to_mark_csv(class_marks))
         say(f"\nAwaiting your marks: {', '.join(parts)}.")
-        say(f"Type the scores into {path}, then:  grader scores {folder} {path}")
+        say(f"Type the scores into {path}, then:  grader scores {quoted(folder)} {quoted(path)}")
 
 
 def changes(
@@ -114,12 +119,25 @@ def changes(
         say(f"\n{heading}{':' if lines else '.'}" + "".join(f"\n  {line}" for line in lines))
         if can_undo and not is_upgrade:
             verb = "bring it back" if isinstance(event.action, Undo) else "take that back"
-            say(f"To {verb}:  grader undo {folder} {event.id}")
+            say(f"To {verb}:  grader undo {quoted(folder)} {event.id}")
+
+
+def late_sheets(done: "Done", folder: Path) -> None:
+    """Name the late students' own files, so that the whole class need not be printed again."""
+    from grader.storing.folder import STUDENTS, file_stem
+
+    issued = {paper.key for paper in done.before.issued.papers}
+    late = [paper.student for key, paper in done.record.papers.items() if key not in issued]
+    for student in late if len(late) <= _MOST_NAMED else ():
+        sheets = (folder / STUDENTS / f"{file_stem(student.id, student.name)}{end}" for end in (".pdf", ".html"))
+        if sheet := next(filter(Path.exists, sheets), None):
+            say(f"To print for {student.shown}:  {sheet}")
 
 
 def comparison(compared: "Comparison", record: "Record", folder: Path) -> None:
     warn(compared.warnings)
     if kept := [record.papers[key].student for key in compared.missing]:
-        shown = ", ".join(student.shown for student in kept[:10]) + (f" and {len(kept) - 10} more" * (len(kept) > 10))
+        shown = ", ".join(student.shown for student in kept[:_MOST_NAMED])
+        shown += f" and {len(kept) - _MOST_NAMED} more" if len(kept) > _MOST_NAMED else ""
         say(f"\nNot on this list, but still in the class: {shown}.")
-        say(f"To remove one:  grader students remove {folder} ID")
+        say(f"To remove one:  grader students remove {quoted(folder)} ID")

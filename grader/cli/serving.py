@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from grader.cli.terminal import FolderArgument, print_table, progress, say, warn
+from grader.cli.terminal import FolderArgument, print_table, progress, quoted, say, warn
 from grader.errors import InputError, located
 
 if TYPE_CHECKING:
@@ -181,7 +181,9 @@ def fetch(
 
     done = jobs.change(Folder(folder), fetched, progress=progress)
     if is_hidden:
-        say(f"The site hides the solutions, so feedback does. To show them:  grader grade {folder} --solutions\n")
+        say(
+            f"The site hides the solutions, so feedback does. To show them:  grader grade {quoted(folder)} --solutions\n"
+        )
     reports.marks(done.record.marks, folder)
     reports.changes(done.record, done.events, folder)
     reports.marked_files(done.record.marks, folder)

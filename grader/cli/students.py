@@ -25,6 +25,7 @@ def _change(folder: Path, act: "Callable[[ClassList], ListChange]") -> None:
     done = change(folder, lambda record: with_list_change(record, act(record.class_list), progress))
     say("The worksheets, the key and any marks are up to date." if done.events else "That changes nothing.")
     reports.changes(done.record, done.events, folder)
+    reports.late_sheets(done, folder)
 
 
 @students_app.command("list")

@@ -1,6 +1,8 @@
 """What the commands share: their common arguments, tables, progress bars and JSON."""
 
 import json
+import re
+import shlex
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -95,3 +97,11 @@ progress = Progress(_bar, across_cores)
 
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def quoted(path: object) -> str:
+    """A path as it must be typed in a command: "week 1" on Windows, and 'week 1' elsewhere."""
+    text = str(path)
+    if sys.platform != "win32":
+        return shlex.quote(text)
+    return text if re.fullmatch(r"[\w.:\\/-]+", text) else f'"{text}"'

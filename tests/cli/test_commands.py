@@ -1,3 +1,4 @@
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -139,3 +140,13 @@ def test_kinds_lists_every_kind():
 def test_unusable_input(arguments, message):
     assert message in run(*arguments.split(), fails=True).error
     assert not list(Path().iterdir())
+
+
+def test_a_suggested_command_can_be_pasted_when_the_folder_has_a_space():
+    made = run("make", "--kinds", "slope", "--copies", 1, "--format", "html", "--out", "week 1").out
+    assert shlex.split(made.partition("answers are in:")[2])[:3] == ["grader", "grade", "week 1"]
+    added = run("students", "add", "week 1", "7", "--name", "Late Comer").out
+    assert f"To print for Late Comer (7):  {Path('week 1/students/Late Comer (7).html')}" in added
+    _, *undo = shlex.split(added.partition("To take that back:")[2].splitlines()[0])
+    run(*undo)
+    assert [row["removed"] for row in run("students", "list", "week 1", "--json").json] == [False]
