@@ -169,7 +169,6 @@ def demo(out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to wr
     reports.marks(marks, out)
     reports.marked_files(marks, out)
     say(f"\nOpen {out / 'print.pdf'} and {out / folders.REPORT} first.")
-    say(
-        f"To see the students' site, which needs no server:  grader export {quoted(out)} --to web --out {quoted(out / 'web')}"
-    )
+    export = f"grader export {quoted(out)} --to web --out {quoted(out / 'web')}"
+    say(f"To see the students' site, which needs no server:  {export}")
     say("For your own class:  grader make --roster class.csv --out week1")

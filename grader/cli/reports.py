@@ -65,9 +65,8 @@ def review(items: Sequence["ReviewItem"], folder: Path) -> None:
     if items[0].about == PAGE:
         say("\nScan the page again, if it belongs here.")
     else:
-        say(
-            f'\nSay which student, part or answer was meant:  grader settle {quoted(folder)} {items[0].code} --as "{meant}"'
-        )
+        settle = f'grader settle {quoted(folder)} {items[0].code} --as "{meant}"'
+        say(f"\nSay which student, part or answer was meant:  {settle}")
     say(f"Or leave it out:  grader settle {quoted(folder)} {items[0].code} --ignore")
 
 

@@ -181,9 +181,8 @@ def fetch(
 
     done = jobs.change(Folder(folder), fetched, progress=progress)
     if is_hidden:
-        say(
-            f"The site hides the solutions, so feedback does. To show them:  grader grade {quoted(folder)} --solutions\n"
-        )
+        say(f"The site hides the solutions, so feedback does. To show them:  grader grade {quoted(folder)} --solutions")
+        say("")
     reports.marks(done.record.marks, folder)
     reports.changes(done.record, done.events, folder)
     reports.marked_files(done.record.marks, folder)

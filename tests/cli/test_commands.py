@@ -149,4 +149,4 @@ def test_a_suggested_command_can_be_pasted_when_the_folder_has_a_space():
     assert f"To print for Late Comer (7):  {Path('week 1/students/Late Comer (7).html')}" in added
     _, *undo = shlex.split(added.partition("To take that back:")[2].splitlines()[0])
     run(*undo)
-    assert [row["removed"] for row in run("students", "list", "week 1", "--json").json] == [False]
+    assert [row["removed"] for row in run("students", "list", "week 1", "--json").json] == [False, True]
