@@ -7,7 +7,16 @@ import typer
 
 from grader.cli import offline
 from grader.cli.making import spec_from
-from grader.cli.terminal import BankOption, EncodingOption, FolderArgument, SeedOption, counted, progress, say
+from grader.cli.terminal import (
+    BankOption,
+    EncodingOption,
+    FolderArgument,
+    SeedOption,
+    check_may_replace,
+    counted,
+    progress,
+    say,
+)
 from grader.errors import InputError, unknown
 
 OutOption = Annotated[Path, typer.Option(metavar="FILE", help="The file to write; for a web export, the folder.")]
@@ -37,8 +46,7 @@ def export(
         return offline.export(target, spec, out, variants, attempts, seed, bank, runtime, url)
     if target not in packages.SUFFIXES:
         raise unknown("LMS", to, [*packages.SUFFIXES, *offline.TARGETS])
-    if spec and out.resolve() == Path(spec).resolve():
-        raise InputError(f"{out}: this is the spec itself. Choose another name for --out.")
+    check_may_replace(out, packages.SUFFIXES[target])
     if target == "blackboard" and out.suffix.lower() != ".zip":
         raise InputError("Blackboard takes a file for each part, so they come in a zip. End --out with .zip.")
     if attempts and target in ("moodle", "canvas", "blackboard"):
@@ -66,21 +74,17 @@ def gradebook(
     encoding: EncodingOption = "",
 ) -> None:
     """Fill the stored marks into your LMS's gradebook export."""
-
     from grader.lms.gradebooks import fill_gradebook
     from grader.storing.folder import Folder, write_whole
     from grader.tables.reading import Upload
 
+    check_may_replace(out, lms_export.suffix, ".csv", ".txt")
     record = Folder(folder).record(progress)
     upload = Upload.of(lms_export, encoding, {"id": id_column} if id_column else {})
     filled = fill_gradebook(record.assignment, record.marks, upload, column, out_of, incomplete)
     write_whole(out, filled.content)
     say(f"Wrote {out}, with {counted(filled.marked, 'mark')} in '{filled.column}' ({filled.layout.name} layout).")
-    say(
-        f"They are scaled to {filled.out_of}."
-        if filled.out_of
-        else "The file states no maximum, so they are raw scores; --out-of scales them."
-    )
+    say(filled.scaling + ("" if filled.out_of else " --out-of scales them."))
     for description, people in filled.left.items():
         say(f"\n{description}:\n  " + "\n  ".join(people))
     say(f"\n{filled.layout.advice}")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from grader.cli.making import spec_from
-from grader.cli.terminal import print_files, progress, quoted, say
+from grader.cli.terminal import check_may_replace, print_files, progress, quoted, say
 from grader.errors import InputError
 
 if TYPE_CHECKING:
@@ -46,6 +46,7 @@ def export(
         raise InputError("--url goes on students' sheets, so it needs --to web and a folder that `grader make` wrote.")
     if name and Path(name).exists() and (Path(name) / _ONLINE).resolve().is_relative_to(out.resolve()):
         raise InputError(f"{out}: this holds what you are exporting, or its codes. Choose another name for --out.")
+    check_may_replace(out, ".zip")
     if target == "scorm" and out.is_dir():
         raise InputError(f"{out}: this is a folder. Give the name of a zip file for --out.")
     address, spec = url and website.site_address(url), spec_from(name, {}, bank)

@@ -99,6 +99,12 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
+def check_may_replace(out: Path, *suffixes: str) -> None:
+    """--out replaces only a file of the sort that is being written, so a slip cannot lose class.csv or spec.toml."""
+    if out.is_file() and out.suffix.lower() not in map(str.lower, suffixes):
+        raise InputError(f"{out}: this is another sort of file, which would be lost. Choose another name for --out.")
+
+
 def quoted(path: object) -> str:
     """A path as it must be typed in a command: "week 1" on Windows, and 'week 1' elsewhere."""
     text = str(path)

@@ -31,6 +31,11 @@ class Filled(NamedTuple):
     marked: int
     left: dict[str, list[str]]  # a description, and the people that it applies to
 
+    @property
+    def scaling(self) -> str:
+        unscaled = "The file states no maximum, so they are raw scores."
+        return f"They are scaled to {self.out_of}." if self.out_of else unscaled
+
 
 def _student_of(
     row: Row, columns: Columns, own_id: int | None, directory: Directory, names: dict[str, str]
@@ -126,7 +131,7 @@ def _fill(
     times_listed = Counter(owners)
     edits: dict[tuple[int, int], str] = {}
     left: dict[str, list[str]] = defaultdict(list)
-    scale, count = None, 0
+    scale, count = out_of or most or (mark_value(rows[0].get(most_place)) if rows else None), 0
     for row, owner in zip(rows, owners, strict=True):
         student = by_id[owner] if owner and times_listed[owner] == 1 else None
         who = (

@@ -140,11 +140,6 @@ def gradebook(sent: Sent, assignment_id: int) -> Outcome:
     filled = fill_gradebook(
         record.assignment, record.marks, export, entered["column"], entered["out_of"], incomplete=entered["incomplete"]
     )
-    scale = (
-        f"They are scaled to {filled.out_of}."
-        if filled.out_of
-        else "The file states no maximum, so they are raw scores."
-    )
-    message = f"Marks written in “{filled.column}”: {filled.marked}. {scale}\n{filled.layout.advice}"
+    message = f"Marks written in “{filled.column}”: {filled.marked}. {filled.scaling}\n{filled.layout.advice}"
     notes = [f"{description}: {', '.join(people)}" for description, people in filled.left.items()]
     return sent.giving(File(export.name, filled.content), message, notes)

@@ -154,3 +154,26 @@ def test_a_mark_that_is_replaced_is_listed(graded):
 def test_ids_under_an_unknown_heading(graded, options):
     fill("Kod,Week 3\n007,\ns2,\n", *options)
     assert Path("filled.csv").read_bytes() == b"Kod,Week 3\n007,2\ns2,1.5\n"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["export", "week", "--to", "moodle", "--out", "roster.csv"],
+        ["export", "spec.toml", "--to", "canvas", "--out", "spec.toml"],
+        ["export", "spec.toml", "--to", "scorm", "--out", "roster.csv"],
+        ["gradebook", "week", "roster.csv", "--column", "section", "--out", "week/teacher/papers.json"],
+        ["solve", "points.csv", "--out", "points.csv"],
+    ],
+)
+def test_out_never_replaces_a_file_of_another_sort(graded, command):
+    write("points.csv", "x,y\n1,2\n2,3\n4,4\n")
+    before = Path(command[-1]).read_bytes()
+    assert "would be lost" in run(*command, fails=True).error
+    assert Path(command[-1]).read_bytes() == before
+
+
+def test_the_maximum_is_stated_even_if_no_mark_goes_in(graded):
+    write("canvas.csv", 'Student,ID,SIS User ID,Week 3 (51)\n    Points Possible,,,20.00\n"Ruiz, Ana",1,007,EX\n')
+    told = run("gradebook", "week", "canvas.csv", "--column", "Week 3", "--out", "filled.csv").out
+    assert "with 0 marks" in told and "scaled to 20" in told
