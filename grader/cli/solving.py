@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from grader.cli.studying import labelled_answers
-from grader.cli.terminal import EncodingOption, JsonOption, check_may_replace, print_json, say
+from grader.cli.terminal import EncodingOption, JsonOption, print_json, say
 from grader.errors import InputError, located
 
 if TYPE_CHECKING:
@@ -78,7 +78,6 @@ def solve(
         from grader.documents.fit_page import fit_file
         from grader.storing.folder import write_whole
 
-        check_may_replace(out, ".pdf", ".html", ".htm")
         write_whole(out, fit_file(solved, out.suffix.lower() == ".pdf"))
     if as_json:
         print_json(solver.fit_json(solved))

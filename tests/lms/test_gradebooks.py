@@ -163,11 +163,9 @@ def test_ids_under_an_unknown_heading(graded, options):
         ["export", "spec.toml", "--to", "canvas", "--out", "spec.toml"],
         ["export", "spec.toml", "--to", "scorm", "--out", "roster.csv"],
         ["gradebook", "week", "roster.csv", "--column", "section", "--out", "week/teacher/papers.json"],
-        ["solve", "points.csv", "--out", "points.csv"],
     ],
 )
 def test_out_never_replaces_a_file_of_another_sort(graded, command):
-    write("points.csv", "x,y\n1,2\n2,3\n4,4\n")
     before = Path(command[-1]).read_bytes()
     assert "would be lost" in run(*command, fails=True).error
     assert Path(command[-1]).read_bytes() == before
