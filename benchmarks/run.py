@@ -1,6 +1,6 @@
 """Times each job through the interface that users call, as a ratio to plain sympy in the same run.
 
-    python benchmarks/run.py [make] [mark] [start] [export] [solve] [scale] [--baseline SCRIPT]
+    python benchmarks/run.py [make] [mark] [start] [export] [api] [solve] [scale] [--baseline SCRIPT]
 
 With no job named, it runs them all. Peak memory is measured with os.wait4, so this needs Linux or macOS.
 """
@@ -20,8 +20,9 @@ from fractions import Fraction
 from functools import cache
 from pathlib import Path
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import grader
 from grader.storing.folder import Folder
 
 GRADER = [sys.executable, "-m", "grader"]
@@ -152,21 +153,35 @@ def start() -> None:
     )
 
 
+def timed_export(kind: str, target: str, variants: int, runs: int = 3) -> Timing:
+    out = "package.xml" if target == "moodle" else "package.zip"
+    command = ("export", write_spec({"kind": kind}), "--to", target, "--variants", variants, "--out", out)
+    return timed(*GRADER, *command, runs=runs)
+
+
 def export() -> None:
     for kind in ("line", "forecast", "exponential"):
         for target in ("moodle", "canvas"):
-            command = (
-                *GRADER,
-                "export",
-                write_spec({"kind": kind}),
-                "--to",
-                target,
-                "--variants",
-                100,
-                "--out",
-                "package",
-            )
-            show(f"`export` to {target}, 100 × `{kind}`", timed(*command), baseline("make", 720))
+            show(f"`export` to {target}, 100 × `{kind}`", timed_export(kind, target, 100))
+
+
+def api() -> None:
+    def clocked(job: str, work: Callable[[], object]) -> Any:
+        start, result = time.perf_counter(), work()
+        show(job, Timing(time.perf_counter() - start, 0))
+        return result
+
+    def a_class(size: int) -> None:
+        made = clocked(f"`grader.make`, {size} × 8", lambda: grader.make(spec, size))
+        typed = {p.key: {part.label: typed_for(part.answer, draw) for part in p.parts} for p in made.papers}
+        marks = clocked("`grader.mark`, each", lambda: [grader.mark(made, *pair) for pair in typed.items()])
+        clocked("`grader.render`, worksheets as HTML", lambda: list(grader.render(made)))
+        clocked("`grader.render`, feedback as HTML", lambda: list(grader.render(made, "feedback", marks=marks)))
+
+    spec, draw = {"problems": [{"kind": kind} for kind in EIGHT.split(",")]}, Random(3)
+    grader.make(spec, 1)  # so that imports are not timed
+    a_class(30)
+    a_class(300)
 
 
 def solve() -> None:
@@ -179,16 +194,14 @@ def solve() -> None:
 
 
 def scale() -> None:
+    show("`export` to moodle, 1,000 × `line`", timed_export("line", "moodle", 1000, runs=1))
     show("`make`, 900 × 8, PDF", timed_make(900, "pdf", runs=1))
-    for students in (1000, 10_000):
-        show(f"`make`, {students:,} × 8, HTML", timed_make(students, "html", runs=1))
-        write_answers()
-        show(
-            f"`grade` with feedback and report, {students:,} × 8", timed(*GRADER, "grade", "set", "answers.csv", runs=1)
-        )
+    show("`make`, 900 × 8, HTML", timed_make(900, "html", runs=1))
+    write_answers()
+    show("`grade` with feedback and report, 900 × 8", timed(*GRADER, "grade", "set", "answers.csv", runs=1))
 
 
-JOBS: dict[str, Callable[[], None]] = {job.__name__: job for job in (make, mark, start, export, solve, scale)}
+JOBS: dict[str, Callable[[], None]] = {job.__name__: job for job in (make, mark, start, export, api, solve, scale)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

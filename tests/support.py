@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
 
+import pypdfium2
+
 import grader
 from grader.cli import main
 from grader.problems.bank import Bank
@@ -51,6 +53,12 @@ def verdicts(problem, *typed, **settings):
 
 def answers_of(problem, **settings):
     return [part.answer for part in assigned(problem, **settings).papers[0].parts]
+
+
+def pages(pdf):
+    """The text of each page of a PDF, given as its path or its bytes."""
+    with pypdfium2.PdfDocument(pdf) as document:
+        return [" ".join(page.get_textpage().get_text_range().split()) for page in document]
 
 
 class Ran(NamedTuple):

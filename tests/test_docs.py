@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from running_site import PASSWORD, Site
-from support import GRADER, ROOT, assigned, run, verdicts, write
+from support import GRADER, ROOT, assigned, pages, run, verdicts, write
 
 from grader.documents.publishing import Publisher
 from grader.problems import bank, kinds
@@ -56,7 +56,7 @@ def test_the_example_kind_works_with_no_other_change(monkeypatch):
     assert verdicts(own, "2", "2306") == ["ends-only", "follow-through"]
     html, pdf = Publisher(assigned({"kind": "level"}, students=2)).keys(["html", "pdf"])
     assert html.content.count(b"<svg") == 2
-    assert pdf.content.startswith(b"%PDF")
+    assert " ".join(pages(pdf.content)).count("Find the constant") == 2
 
 
 def test_the_gallery_matches_the_bank():

@@ -17,7 +17,7 @@ from grader.importing.scores import NOT_NEEDED, ROLES, SCORE, ScoreCells, read_s
 from grader.tables.reading import Upload
 from grader.tables.writing import csv_bytes, inert
 
-_SCORE = re.compile(r"-?(?:\d{1,9}(?:[.,]\d*)?|[.,]\d+)")
+_SCORE = re.compile(r"-?(?:\d{1,9}(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d\d?)?")  # a spreadsheet may save 1 as 1.00E+00
 
 
 class Scored(NamedTuple):

@@ -149,7 +149,7 @@ def mark_column(table: Table, wanted: str) -> MarkColumn:
     match = re.fullmatch(layout.column, headings[place])
     stated = [
         (match.groupdict().get("most") if match else None) or "",
-        *(row.get(place) for row in table.rows if find(row.cells[:place], "maximum row")),
+        *(row.get(place) for row in table.rows if find(row.cells, "maximum row")),
         *(row.get(1) for row in table.above if layout is _POWERSCHOOL and means(row.get(0), "maximum row")),
     ]
     beside = [heading(f"{headings[place]} max points"), "max points"]

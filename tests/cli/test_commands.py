@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import SALES, run, spec_text, table, write
+from support import SALES, pages, run, spec_text, table, write
 
 from grader.problems import kinds
 
@@ -13,17 +13,10 @@ def test_the_demo_runs_the_whole_loop_and_can_be_run_again():
     first = run("demo", "--out", "shown").out
     assert "square-confusion" in first
     assert "absent" in first
-    assert all(
-        Path("shown", name).exists()
-        for name in (
-            "print.pdf",
-            "teacher/key.pdf",
-            "teacher/report.html",
-            "feedback/Sample student 3 (s3).pdf",
-            "print-feedback.pdf",
-            "results.csv",
-        )
-    )
+    for name in ("print.pdf", "teacher/key.pdf", "feedback/Sample student 3 (s3).pdf", "print-feedback.pdf"):
+        assert "Sample student 3" in " ".join(pages(Path("shown", name))), name
+    assert "s3,Sample student 3," in Path("shown/results.csv").read_text(encoding="utf-8")
+    assert "Sample student 3" in Path("shown/teacher/report.html").read_text(encoding="utf-8")
     assert "13 / 13" in run("demo", "--out", "shown").out
 
 

@@ -8,17 +8,13 @@ from pathlib import Path
 import pypdfium2
 import pytest
 import typst
-from support import THREE_POINTS, files_in, run, spec_text, table, write
+from PIL import Image
+from support import THREE_POINTS, files_in, pages, run, spec_text, table, write
 
 from grader.documents import pdf
 from grader.problems import kinds
 
 NASTY = '<b>#panic("x") $a$ `y` \\ {{ 7*7 }} &amp;'
-
-
-def pages(path):
-    with pypdfium2.PdfDocument(path) as document:
-        return [" ".join(page.get_textpage().get_text_range().split()) for page in document]
 
 
 @pytest.mark.parametrize(("paper", "size"), [("a4", (595, 842)), ("letter", (612, 792))])
@@ -102,16 +98,15 @@ def test_the_report_ranks_mistakes_and_notes_answers_that_fit_another_paper():
 
 def test_every_kind_renders_in_every_format():
     run("make", "--kinds", ",".join(kinds.names()), "--copies", 1, "--out", "set", "--format", "html,pdf,docx,latex")
-    assert "(24a)" in "".join(pages("set/teacher/key.pdf"))
+    assert f"({len(kinds.names())}a)" in "".join(pages("set/teacher/key.pdf"))
     for name in ("students/1", "teacher/key"):
         word = zipfile.ZipFile(io.BytesIO(Path(f"set/{name}.docx").read_bytes()))
         assert b"<m:oMath" in word.read("word/document.xml")
         assert any(member.endswith(".png") for member in word.namelist())
         latex = Path(f"set/{name}.tex").read_text(encoding="utf-8")
         assert r"\frac{" in latex
-        assert all(
-            Path("set", name).parent.joinpath(figure).exists() for figure in re.findall(r"figures/[\w-]+\.png", latex)
-        )
+        figures = re.findall(r"figures/[\w-]+\.png", latex)
+        assert {Image.open(Path("set", name).parent / figure).width for figure in figures} == {600}
 
 
 def test_editable_output_says_what_to_install(monkeypatch):

@@ -9,7 +9,7 @@ from pathlib import Path
 import pypdfium2
 import pytest
 from PIL import Image
-from support import ROOT, THREE_POINTS, assigned, files_in, run, spec_text, table, write
+from support import ROOT, THREE_POINTS, assigned, files_in, pages, run, spec_text, table, write
 
 import grader
 from grader.setting.spec import ready_specs
@@ -18,11 +18,6 @@ from grader.storing.folder import file_stem
 SECOND = {"kind": "line", "x": [1, 2, 4], "y": [2, 3, 8], "ask": ["slope"]}  # the slope is 29/14
 TWO = (THREE_POINTS | {"ask": ["slope", "intercept"]}, SECOND)
 RIGHT = {"1a": "23/38", "1b": "5/19", "2a": "29/14"}
-
-
-def pages(content):
-    with pypdfium2.PdfDocument(content) as document:
-        return [" ".join(page.get_textpage().get_text_range().split()) for page in document]
 
 
 def picture(kind):
@@ -188,6 +183,7 @@ def issued():
     [
         "id,1a,1b,2a\n1,1,0.5,0\n2,1,1,1\n",
         "Marks for Friday\nid,Q1(a),Q1(b),Q1,Q2,Total\n1,1,0.5,1.5,0,1.5\n2,1,1,2,1,3\n",
+        "id,1a,1b,2a\n1,1.00E+00,5.00E-01,0\n2,1,1,1\n",
         "id;1a;1b;2 total\n1;1;0,5;0\n2;1;1;1\n",
     ],
 )

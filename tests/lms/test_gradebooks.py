@@ -175,3 +175,8 @@ def test_the_maximum_is_stated_even_if_no_mark_goes_in(graded):
     write("canvas.csv", 'Student,ID,SIS User ID,Week 3 (51)\n    Points Possible,,,20.00\n"Ruiz, Ana",1,007,EX\n')
     told = run("gradebook", "week", "canvas.csv", "--column", "Week 3", "--out", "filled.csv").out
     assert "with 0 marks" in told and "scaled to 20" in told
+
+
+def test_the_row_of_maxima_is_found_whichever_side_its_label_is(graded):
+    assert "scaled to 20" in fill("Week 3,id,Student\n20,,Points Possible\n,007,Ana Ruiz\n").out
+    assert Path("filled.csv").read_text(encoding="utf-8").splitlines()[1:] == ["20,,Points Possible", "20,007,Ana Ruiz"]

@@ -7,7 +7,7 @@ import pytest
 from browsing import inspect, tab_to
 from playwright.sync_api import expect
 from running_site import PASSWORD, ROSTER, eventually, submit
-from support import run, spec_text, write
+from support import pages, run, spec_text, write
 
 
 def test_practice_by_keyboard(site, page):
@@ -84,7 +84,7 @@ def test_a_teacher_sets_work_and_a_student_answers_it(site, teacher, page):
     page.get_by_role("link", name="Overview").click()
     with page.expect_download() as download:
         page.get_by_role("link", name="Worksheets to print").click()
-    assert Path(download.value.path()).read_bytes().startswith(b"%PDF")
+    assert "Ana Ruiz" in pages(download.value.path())[0]
     page.get_by_role("link", name="Back").click()
     page.get_by_role("link", name="Ana Ruiz").click()
     page.get_by_text("Override 1a").click()
