@@ -160,9 +160,9 @@ def timed_export(kind: str, target: str, variants: int, runs: int = 3) -> Timing
 
 
 def export() -> None:
-    for kind in ("line", "forecast", "exponential"):
-        for target in ("moodle", "canvas"):
-            show(f"`export` to {target}, 100 × `{kind}`", timed_export(kind, target, 100))
+    show("`export` to canvas, 100 × `line`", timed_export("line", "canvas", 100))
+    for kind, runs in (("line", 3), ("exponential", 3), ("power", 1), ("seasonal", 1)):
+        show(f"`export` to moodle, 100 × `{kind}`", timed_export(kind, "moodle", 100, runs))
 
 
 def api() -> None:
