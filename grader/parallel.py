@@ -16,7 +16,7 @@ R = TypeVar("R")
 _MOST_CORES = 8
 CORES = min(_MOST_CORES, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
-_SECONDS_WORTH_A_PROCESS = {"fork": 0.2, "spawn": 1.0}  # a spawned one must import everything again
+_SECONDS_WORTH_A_PROCESS = {"fork": 0.35, "spawn": 1.0}  # a spawned one must import everything again
 _SECONDS_TO_SAMPLE = 0.01
 _SHARES_EACH = 16  # so that the processes finish together
 

@@ -14,6 +14,7 @@ from grader.cli.terminal import (
     FolderArgument,
     JsonOption,
     counted,
+    leave_to_the_system,
     named_columns,
     print_json,
     progress,
@@ -80,6 +81,7 @@ def grade(
         if set(wanted or ()) - {"html", "pdf"}:
             raise InputError("feedback sheets come as html or pdf.")
         _, record, events, *_ = change(folder, act, wanted)
+    leave_to_the_system(record)
     if as_json:
         print_json(marks_json(record, events))
         return

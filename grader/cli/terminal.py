@@ -99,6 +99,12 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
+def leave_to_the_system(large: object) -> None:
+    """Python takes a tenth of a command's time to free a large class. In a cycle, which `main` freezes, it is not."""
+    cycle = [large]
+    cycle.append(cycle)
+
+
 def check_may_replace(out: Path, *suffixes: str) -> None:
     """--out replaces only a file of the sort that is being written, so a slip cannot lose class.csv or spec.toml."""
     if out.is_file() and out.suffix.lower() not in map(str.lower, suffixes):
