@@ -27,7 +27,7 @@ def as_sentence(message: object) -> str:
 
 
 def lacking(error: BaseException) -> str:
-    """ "memory" or "disk", if that is what ran out. Each library has an exception and a wording of its own."""
+    """What ran out, if anything: "memory" or "disk". Each library has an exception and a wording of its own."""
     if isinstance(error, MemoryError) or re.search(_NO_MEMORY, str(error)):
         return "memory"
     return "disk" if re.search("disk is full|No space left", str(error)) else ""

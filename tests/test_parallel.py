@@ -84,6 +84,14 @@ def test_marks_are_the_same_from_other_processes():
     [
         ({"kind": "origin", "difficulty": "easy", "count": 2}, 150),  # so few are tidy that some draws repeat
         ({"kind": "slope", "x": [1, 2, 4], "y": [2, 3, 7]}, 3),
+        (
+            {
+                "kind": "line",
+                "ask": ["slope", "root"],
+                "parts": [{"name": "root", "prompt": "Root", "formula": "-intercept / slope"}],
+            },
+            3,
+        ),
     ],
 )
 def test_papers_are_the_same_from_other_processes(problem, students):

@@ -123,6 +123,9 @@ def _alphabets(glyphs: Sequence[Glyph], seen: Sequence[Chances], form: Form, let
     texts = [likeliest(glyph.sign or chances) for glyph, chances in zip(glyphs, seen, strict=True)]
     equals = next((place for place, text in enumerate(texts) if "=" in text), -1)
     is_letter = [any(c.isalpha() or c == "%" for c in text if c not in _NUMBER) for text in texts]
+    # A word may start with a letter that could be a digit, as "days" does.
+    for place in range(len(texts) - 1):
+        is_letter[place] |= texts[place].isalpha() and is_letter[place + 1]
     is_named = equals >= 0 and re.search(r"[^\d.,/=+-]", "".join(texts[: equals + 1]))
     name = equals + 1 if is_named else 0
     units = (

@@ -40,6 +40,7 @@ def read(reader, cutting, key, form=Form.NUMBER):
         (Form.NUMBER, "m=0.61", "m=0.61"),
         (Form.NUMBER, "12.5 cm", "12.5cm"),
         (Form.NUMBER, "59 kg", "59kg"),
+        (Form.NUMBER, "59 bat", "59bat"),
         (Form.LINE, "y=0.61x+0.26", "y=0.61x+0.26"),
         (Form.LINE, "ŷ = 4,5 - 2x", "y=4,5-2x"),
         (Form.LINE, "y = -3t + 27", "y=-3t+27"),
