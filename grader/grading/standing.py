@@ -149,7 +149,7 @@ def mark_paper(
 
 def score_of(mark: Mark) -> float | None:
     """None while it awaits the teacher."""
-    return None if mark.status is AWAITING else tidy_score(mark.score)
+    return None if mark.is_awaiting else tidy_score(mark.score)
 
 
 def mark_standing(paper: Paper, standing: Standing, assignment: Assignment) -> StudentMarks:

@@ -122,8 +122,9 @@ def read_tables(upload: Upload, header_score: Callable[[list[str]], float], want
             return score, len(row.cells) if row else 0
 
         *marked, spaced = (start._replace(separator=separator) for separator in _SEPARATORS)
-        best = max(marked, key=merit)
-        return best if merit(best)[0] or not merit(spaced)[0] else spaced
+        merits = {layout: merit(layout) for layout in marked}
+        best = max(merits, key=merits.__getitem__)
+        return best if merits[best][0] or not merit(spaced)[0] else spaced
 
     with located(upload.name):
         if len(upload.content) > MAX_BYTES:
