@@ -2,12 +2,16 @@
 
 import re
 import sqlite3
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 from running_site import PASSWORD, SPEC, Teacher, eventually, submit, text_of
+from support import GRADER
 
-MANY = "id,name\n" + "".join(f"n{number},Student {number}\n" for number in range(150))
+
+def roster_of(size):
+    return "id,name\n" + "".join(f"n{number},Student {number}\n" for number in range(size))
 
 
 def test_a_form_sent_twice_at_once_is_run_once(teacher):
@@ -92,28 +96,33 @@ def test_a_download_shows_its_notes(teacher):
     assert "for you to mark" in text_of(ready) and "data-starts" not in ready.text
 
 
+def stored_papers(site):
+    with closing(sqlite3.connect(site.data / "site.sqlite3")) as database:
+        return database.execute("SELECT count(*) FROM web_storedpaper").fetchone()[0]
+
+
 def test_papers_are_finished_after_a_kill_and_students_answer_meanwhile(own_site):
     site = own_site()
     teacher = site.first_teacher()
     assignment = teacher.assign(spec=SPEC + '[[problems]]\nkind = "line"\ncount = 2\n')
     link = teacher.rows(assignment, "links")["s1"]["link"]
-    asked = teacher.upload(teacher.school_class, MANY, field="roster")
+    asked = teacher.upload(teacher.school_class, roster_of(600), field="roster")
     teacher.waited = lambda page: page
     teacher.send(asked)
     del teacher.waited
-    eventually(lambda: "setting papers" in teacher.browser.get("/teacher/progress").text, 60)
+    eventually(lambda: stored_papers(site) > 2, 60)  # the first of six batches
     assert submit(link, a="0.61").status_code == 200
     site.kill()
-    with closing(sqlite3.connect(site.data / "site.sqlite3")) as database:
-        assert database.execute("SELECT count(*) FROM web_storedpaper").fetchone()[0] < 152
+    assert stored_papers(site) < 602
     site.start()
+    assert "Papers for Week 3" in teacher.browser.get("/teacher/progress").text
     teacher.waited(teacher.browser.get(assignment))
     scores = teacher.scores(assignment)
-    assert len(scores) == 152 and scores["s1"] == "1"
+    assert len(scores) == 602 and scores["s1"] == "1"
 
 
 def test_an_upload_and_online_answers_at_once_lose_nothing(teacher):
-    assignment = teacher.assign(roster=MANY[: MANY.index("n30")], attempts=9)
+    assignment = teacher.assign(roster=roster_of(30), attempts=9)
     links = {who: row["link"] for who, row in teacher.rows(assignment, "links").items()}
     with ThreadPoolExecutor(2) as both:
         upload = both.submit(teacher.upload, assignment, "id,1b\n" + "".join(f"{who},0.26\n" for who in links))
@@ -131,3 +140,17 @@ def test_a_worker_on_its_own_serves_postgres(own_site, postgres):
         assignment = teacher.assign()
         teacher.upload(assignment, "id,1a\ns1,0.61\n")
         assert teacher.scores(assignment) == {"s1": "1", "s2": ""}
+
+
+def test_a_running_job_stores_its_step():
+    script = """
+import pathlib; from grader.web.startup import open_site; open_site(pathlib.Path("data"))
+import time; from django.contrib.auth import get_user_model; from grader.web import jobs, models
+job = models.Job.objects.create(user=get_user_model().objects.create(username="a"))
+with jobs._reporting(job) as progress:
+    for item in progress("abcd", "Setting papers"):
+        while item == "b" and not job.share:
+            time.sleep(0.05); job.refresh_from_db()
+print(job.step, job.share)
+"""
+    assert subprocess.check_output([GRADER[0], "-c", script], text=True, timeout=60) == "Setting papers 0.25\n"

@@ -8,7 +8,7 @@ from pathlib import Path
 import httpx
 import pypdfium2
 import pytest
-from running_site import PASSWORD, ROSTER, SPEC, Teacher, eventually, submit, text_of
+from running_site import PASSWORD, ROSTER, SPEC, Teacher, submit, text_of
 from support import GRADER, run
 
 
@@ -241,16 +241,17 @@ def test_every_acknowledged_answer_survives_a_kill(own_site):
         try:
             if submit(links[who]["link"], a="0.61").status_code == 200:
                 acknowledged.append(who)
+                if len(acknowledged) >= 30:
+                    site.process.kill()  # while the other students' answers are on their way
         except httpx.TransportError:
             pass
 
     with ThreadPoolExecutor(12) as students:
-        students.map(answer, links)
-        eventually(lambda: len(acknowledged) >= 30)
-        site.kill()
+        list(students.map(answer, links))
+    site.kill()
     site.start()
     marks = teacher.rows(assignment, "marks")
-    assert len(acknowledged) < len(links)
+    assert 30 <= len(acknowledged) < len(links)
     assert all(marks[who]["score"] == "1" for who in acknowledged)
 
 
