@@ -25,7 +25,7 @@ def report(tally):
 
 
 def test_every_kind_has_a_simulated_student():
-    assert sorted({*SOLUTIONS, "seasonal"}) == kinds.names()  # which has its students in test_time_and_both_lines.py
+    assert sorted(SOLUTIONS) == kinds.names()
 
 
 def test_every_route_can_be_finished():

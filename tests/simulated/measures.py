@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 
 from support import BANK, assigned
 
-import simulated.models  # noqa: F401
 from simulated.pencil import COARSE, HABITS, PRECISIONS, SLIPS, data_of, places_for, rounded
 from simulated.solutions import SOLUTIONS, attempt, routes
 
@@ -22,6 +21,10 @@ SETTINGS = {kind: {"kind": kind} for kind in sorted(SOLUTIONS)} | {
     "line/normal": {"kind": "line", "notation": "a+bx", "approach": "normal-equations"},
     "line/sxx": {"kind": "line", "notation": "a+bx", "approach": "sxx"},
     "forecast/middle": {"kind": "forecast", "coding": "middle", "notation": "a+bx", "approach": "sxx"},
+    "seasonal/ratio": {"kind": "seasonal", "indices": "ratio"},
+    "seasonal/additive": {"kind": "seasonal", "indices": "additive"},
+    "line/test": {"kind": "line", "ask": ["slope", "sse", "s", "se_slope", "t", "p"]},
+    "line/intervals": {"kind": "line", "ask": ["line", "s", "slope_interval", "prediction_interval"]},
     "from-sums/normal": {"kind": "from-sums", "notation": "a+bx", "approach": "normal-equations"},
 }
 CONSTANTS = ("0", "1", "2", "5", "10", "-1", "0.5", "100")

@@ -120,7 +120,8 @@ class Pencil:
     def part_of(self, name):
         """The part in which a step is first written, if any. A slope may be written only in its line."""
         line = name.replace("slope", "line").replace("intercept", "line")
-        return self.parts.get(name) or self.parts.get(line)
+        interval = name.removesuffix("_low").removesuffix("_high")
+        return self.parts.get(interval) or self.parts.get(line)
 
     def errs(self, name, code):
         """Offer a mistake, and say whether this student makes it."""
