@@ -123,12 +123,7 @@ class Examiner:
             return _coarse(typed, standard, right) or named_mistake(quantity, typed, standard, right, [])
         question = _Question(quantity, typed, standard)
         with calculating():
-            if (
-                is_in_reach
-                and typed.value
-                and not standard.is_one_figure(typed)
-                and (finding := self._rounded_early(question))
-            ):
+            if is_in_reach and not standard.is_one_figure(typed) and (finding := self._rounded_early(question)):
                 return finding
             behind = self.script.behind(quantity)
             is_own = any(answer.typed.value != answer.standard.key for answer in behind)
@@ -175,10 +170,14 @@ class Examiner:
         return self.script.wrote(behind, finer_roundings(precision) if self._problem.carry else ())
 
     def _fine_habits(self, question: _Question, routes: Routes) -> Iterator[Habit]:
-        """No rounding, and then each fine habit that could end at the typed number."""
+        """No rounding, and then each fine habit that could end at the typed number.
+
+        Rounding that cancels everything shows no work, so none may end at 0.
+        """
         yield UNROUNDED
         quantity, typed, standard = question
-        if not self._carrying or not (centres := routes.unrounded[quantity]) or isinstance(quantity, Choice):
+        centres = routes.unrounded[quantity]
+        if not (self._carrying and centres and typed.value) or isinstance(quantity, Choice):
             return
         reach, (low, high) = routes.reach(self._carrying)[quantity], standard.window(typed)
         if reach is None or any(low - reach <= centre <= high + reach for centre in centres):

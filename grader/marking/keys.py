@@ -52,7 +52,8 @@ def work_out_keys(
     with calculating():
         calculator = calculator_working(working.givens)
         has_routes = policy.accepts_early_rounding and numbers
-        routes = Routes(calculator, tuple(numbers)) if has_routes and method.magnifies_rounding else None
+        magnifies = method.magnifies_rounding or any(q.is_blurred and not q.is_own for q in numbers)
+        routes = Routes(calculator, tuple(numbers)) if has_routes and magnifies else None
         carry = _places_to_carry(routes, numbers, policy.precision) if routes else None
         precision = carrying(carry, policy)
 
@@ -101,9 +102,8 @@ def _places_to_carry(routes: Routes, standards: Mapping[Quantity, Standard], pre
     def is_narrow(carried: Precision) -> bool:
         for habit in routes.distinct(fine_habits(carried)[0]):
             for quantity, ends in routes.ends(habit.tightened() if habit.is_loose else habit).items():
-                key = standards[quantity].key
-                centre, reach = entered(key), _NARROW * unit_of(precision.places(key))
-                if any(size(end - centre) > reach for end in ends):
+                centres, reach = routes.unrounded[quantity], _NARROW * unit_of(standards[quantity].places)
+                if any(all(size(end - centre) > reach for centre in centres) for end in ends):
                     return False
         return True
 

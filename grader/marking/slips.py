@@ -17,7 +17,7 @@ _MOST_ROWS = 30  # in a longer table, one dropped point cannot be told from anot
 class Slip(NamedTuple):
     code: str
     origin: Quantity | int  # the quantity at which the mistake is made, or the row that is dropped
-    values: tuple[Calculated, ...]  # unrounded; then, where that differs, with each step rounded
+    values: tuple[Calculated, ...]  # unrounded; then with each step rounded, or by another formula
     pins: Mapping[Quantity, Value]  # what it leaves wrong further back, for later parts to follow from
     rivals: int = 1  # how many values the same mistake can give: one for each row, if a point is dropped
     is_subtle: bool = False
@@ -92,13 +92,9 @@ class Slips:
         rows = len(self._working[self._method.rows[0]]) if can_drop and not self._working.pins else 0
         for row in range(rows if rows <= _MOST_ROWS else 0):
             try:
-                yield Slip(
-                    DROPPED_POINT,
-                    row,
-                    *self._made(quantity.formula, row),
-                    rivals=rows,
-                    is_subtle=quantity.is_blurred or rows > BY_HAND,
-                )
+                values, pins = self._made(quantity.formula, row)
+                values += self._made(quantity.longhand, row)[0] if quantity.longhand else ()
+                yield Slip(DROPPED_POINT, row, values, pins, rows, quantity.is_blurred or rows > BY_HAND)
             except ArithmeticError:
                 continue
 

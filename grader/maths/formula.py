@@ -164,6 +164,7 @@ class Quantity(Formula):
     routes: tuple[Formula, ...] = ()  # other right ways to it, which round differently
     is_column: bool = False
     stage: Stage = Stage.KEPT
+    longhand: Formula | None = None  # if `formula` is a short cut that a dropped point spoils, as Σty/Σt² is
     family: Family | None = None  # whose prompt and hint it takes, if the bank has none under its name
     least: Exact | None = None  # an answer outside these bounds is impossible, so it earns no follow-through
     greatest: Exact | None = None

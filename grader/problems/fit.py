@@ -188,21 +188,24 @@ def fit_totals(
         *([eliminated] if by_normal_equations else []),
         *(afresh.slope.formulas if afresh else ()),
         zero_removes_work=True,
+        longhand=top / bottom if is_centred else None,
         shown_with=normal_equations if by_normal_equations else (),
     )
+    by_elimination = (sum_y * sum_xx - sum_x * sum_xy) / bottom
     intercept = step(
         f"intercept{suffix}",
         letters.intercept + mark,
         *([sum_y / n] if is_centred else []),
         *taught_first((sum_y - slope * sum_x) / n, mean_y - slope * mean_x),
         (sum_xy - slope * sum_xx) / sum_x,
-        (sum_y * sum_xx - sum_x * sum_xy) / bottom,
+        by_elimination,
         *(afresh.intercept.formulas if afresh else ()),
         *(
             [first.intercept + first.slope * slope, (slope - second.intercept) / second.slope]
             if by_normal_equations
             else []
         ),
+        longhand=by_elimination if is_centred else None,
     )
     line = line_of(f"line{suffix}", slope, intercept, style, letters, through=(mean_x, mean_y), decoding=decoding)
     r = step(

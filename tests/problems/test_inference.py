@@ -73,7 +73,10 @@ def test_keys_agree_with_scipy_from_a_table_and_from_its_totals(size):
     ("ask", "typed", "expected"),
     [
         (["s"], ["4.71"], ["wrong-df"]),  # n − 1
-        (["s", "se_slope", "t"], ["5.09", "0.21", "6.67"], ["correct"] * 3),  # 1.40 / 0.21
+        (["s", "se_slope", "t"], ["5.09", "0.21", "6.68"], ["correct"] * 3),  # 1.4038 / 0.21
+        (["s", "se_slope", "t"], ["5.09", "0.21", "6.67"], ["correct", "correct", "imprecise"]),  # 1.40 / 0.21
+        (["slope", "se_slope", "t"], ["1.40", "0.21", "6.67"], ["correct"] * 3),
+        (["sse"], ["155.3"], ["incorrect"]),  # for 155.5116
         (["s", "se_slope", "t"], ["6.20", "0.26", "5.45"], ["incorrect", "follow-through", "follow-through"]),
         (["t_star"], ["1.96"], ["z-for-t"]),
         (["df", "t_star"], ["7", "2.365"], ["wrong-df", "follow-through"]),
@@ -91,6 +94,11 @@ def test_slips_are_named_and_followed_through(ask, typed, expected):
 
 def test_zero_earns_nothing_where_rounding_would_cancel_everything():
     assert marked({"kind": "line", "x": [1, 2, 3, 4], "y": [10, 20.1, 30, 40], "ask": ["sse"]}, "0")[0].score == 0
+
+
+def test_a_constant_earns_nothing_where_rounding_would_cancel_everything():
+    problem = {"kind": "line", "x": [1, 2, 4, 5], "y": [20, 28, 32, 41], "ask": ["line", "s"]}
+    assert [mark.score for mark in marked(problem, "y = 0", "0", precision="3sf")] == [0, 0]
 
 
 def test_a_t_from_tables_passes_at_any_precision():

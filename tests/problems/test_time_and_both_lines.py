@@ -165,3 +165,12 @@ def test_trend_values(kind):
     assignment, (problem,) = made({"kind": kind, "x": QUARTERS, "y": SALES, "ask": ["fitted"]})
     trend = np.polyval(np.polyfit(range(8), SALES, 1), range(8))
     assert marks(assignment, problem, ", ".join(f"{value:.2f}" for value in trend)) == ["correct"]
+
+
+def test_a_point_dropped_from_centred_time_is_named_by_either_formula():
+    y = [6.6, 21.9, 18.3, 26.1, 23.4, 30.1, 31.3, 33.4]
+    keys = {"kind": "forecast", "coding": "middle", "x": list(range(2017, 2025)), "y": y, "at": 2027, "ask": ["slope"]}
+    assignment, (problem,) = made(keys)
+    t = np.arange(-5, 8, 2)
+    for slope in (t @ y[1:] / (t @ t), np.polyfit(t, y[1:], 1)[0]):
+        assert marks(assignment, problem, f"{slope:.4f}") == ["dropped-point"]

@@ -46,6 +46,7 @@ def seasonal(p, t, y, t_at, **_):
             f"index_{quarter + 1}",
             mean * correction if average else mean - correction,
             "result",
+            trend_over_value=lambda mean=mean: average**2 / (mean * correction) if average else correction - mean,
             not_averaged=lambda mean=mean: mean * (len(y) // 4),
         )
         for quarter, mean in enumerate(raw)
