@@ -14,6 +14,7 @@ from grader.documents.views import ProblemView, Viewer
 from grader.errors import InputError
 from grader.marking.answer_types import type_of
 from grader.marking.answer_types.base import Input
+from grader.marking.examiner import Examiner
 from grader.marking.feedback import precision_rule
 from grader.marking.intervals import Interval, intervals
 from grader.maths import exact, printing
@@ -57,8 +58,8 @@ class Variant(NamedTuple):
 
 def _intervals(assignment: Assignment, asked: tuple[Problem, Sequence[str]]) -> dict[str, list[Interval]]:
     problem, names = asked
-    policy, vocabulary = assignment.policy, assignment.bank.vocabulary
-    return {name: intervals(problem, problem.method.quantities[name], policy, vocabulary) for name in names}
+    examiner = Examiner(problem, assignment.policy, assignment.bank.vocabulary)
+    return {name: intervals(examiner, problem.method.quantities[name]) for name in names}
 
 
 class QuestionBank:

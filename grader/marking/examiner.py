@@ -9,10 +9,11 @@ from grader.answers import Vocabulary
 from grader.marking.diagnosis import named_mistake, spells_out
 from grader.marking.habits import UNROUNDED, Habit, coarse_habits, finer_roundings
 from grader.marking.policy import CORRECT, FOLLOW_THROUGH, IMPRECISE, INCORRECT, RIGHT_METHOD, Policy, Status
-from grader.marking.routes import Routes, is_close
+from grader.marking.routes import Routes, gap_to, is_close
 from grader.marking.script import Answer, Finding, Script
 from grader.marking.slips import Slip, Slips
 from grader.marking.standard import Standard, counts_things
+from grader.marking.trails import Trail
 from grader.maths import exact
 from grader.maths.calculator import Rounding, calculating, calculator_working, entered, read_off, rounder
 from grader.maths.exact import Exact
@@ -47,9 +48,8 @@ class _Question(NamedTuple):
             ends = [end for end in routes.ends(habit)[self.quantity] if low <= end <= high]
             accepted = self.standard.accepted(self.typed, ends) if ends else iter(())
             if (end := next(accepted, None)) is not None and (not fits or fits(habit)):
-                carried = {q: read_off(value) for q, value in routes.carried(habit, self.quantity, end).items()}
-                alike = list(islice(accepted, _MOST_ALIKE - 1))
-                return Finding(status, read_off(end), carried=None if habit is UNROUNDED else carried, alike=alike)
+                carried = None if habit is UNROUNDED else partial(routes.carried, habit, self.quantity, end)
+                return Finding(status, read_off(end), carried=carried, alike=list(islice(accepted, _MOST_ALIKE - 1)))
         return None
 
 
@@ -156,12 +156,16 @@ class Examiner:
     def _known_routes(self) -> dict[Quantity, Routes]:
         return {}
 
+    @cached_property
+    def _trails(self) -> dict[Habit, Trail]:
+        return {}
+
     def _routes(self, quantity: Quantity, wrote: Mapping[Quantity, Sequence[Value]] = {}) -> Routes:
         if wrote:
             return Routes(self._calculator, (quantity,), wrote)
         if quantity not in self._known_routes:
             with calculating():
-                self._known_routes[quantity] = Routes(self._calculator, (quantity,))
+                self._known_routes[quantity] = Routes(self._calculator, (quantity,), trails=self._trails)
         return self._known_routes[quantity]
 
     def _wrote(self, behind: list[Answer]) -> dict[Quantity, list[Value]]:
@@ -181,7 +185,7 @@ class Examiner:
             return
         reach, (low, high) = routes.reach(self._carrying)[quantity], standard.window(typed)
         if reach is None or any(low - reach <= centre <= high + reach for centre in centres):
-            yield from routes.fine(self._carrying, quantity, partial(standard.least_gap, typed))
+            yield from routes.fine(self._carrying, quantity, partial(gap_to, low, high))
 
     def _rounded_early(self, question: _Question) -> Finding | None:
         """A route from the givens must also pass through each right answer that the student wrote on the way."""
@@ -275,9 +279,8 @@ class Examiner:
         values = {value for slip in self.slips(quantity) for value in slip.values}
         with calculating():
             if self._carrying:
-                gap = partial(standard.least_gap, Number(standard.key))
                 habits = (
-                    *routes.fine(self._carrying, quantity, gap),
+                    *routes.fine(self._carrying, quantity, standard.gap_to_new_slot),
                     *routes.distinct(coarse_habits(self._carrying, self._policy.precision)),
                 )
                 values.update(end for habit in habits for end in routes.ends(habit)[quantity])

@@ -8,16 +8,14 @@ from collections.abc import Iterator
 from operator import attrgetter
 from typing import NamedTuple
 
-from grader.answers import Vocabulary
 from grader.marking.diagnosis import careless_values
 from grader.marking.examiner import Examiner
-from grader.marking.policy import CORRECT, INCORRECT, Policy, Status
+from grader.marking.policy import CORRECT, INCORRECT, Status
 from grader.marking.standard import Standard
 from grader.maths import exact
 from grader.maths.exact import Exact
 from grader.maths.formula import Quantity
 from grader.maths.precision import Number
-from grader.problems.problem import Problem
 
 _MOST_SHIFTED = 2  # places by which a slipped decimal point is looked for
 _Verdict = tuple[Status, str | None]
@@ -41,9 +39,8 @@ class Interval(NamedTuple):
         return exact.ratio(self.high - self.low, 2)
 
 
-def intervals(problem: Problem, quantity: Quantity, policy: Policy, vocabulary: Vocabulary) -> list[Interval]:
+def intervals(examiner: Examiner, quantity: Quantity) -> list[Interval]:
     """Where the verdict is other than plain wrong. The first interval that holds a number decides it."""
-    examiner = Examiner(problem, policy, vocabulary)
     standard = examiner.standard(quantity)
     precision, places = standard.precision, standard.places
 

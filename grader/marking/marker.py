@@ -124,7 +124,7 @@ def _rounding_note(status: Status, rounded: list[Finding], is_finished: bool) ->
     """The values that were carried could give another part away, so they are shown only once all are right."""
     if status is IMPRECISE:
         return Note("rounded-roughly")
-    carried = {q.symbol: value for finding in rounded for q, value in (finding.carried or {}).items() if q.symbol}
+    carried = {q.symbol: value for one in rounded if one.carried for q, value in one.carried().items() if q.symbol}
     shown = ", ".join(f"{symbol} ≈ {exact.readable_text(value)}" for symbol, value in carried.items())
     return Note("rounded-early", shown) if shown and is_finished else Note("rounded-on-the-way")
 

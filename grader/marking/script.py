@@ -1,6 +1,6 @@
 """A script: what a student has written so far for one problem, and what may be carried on from it."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from grader.marking.policy import CORRECT, FOLLOW_THROUGH, INCORRECT, Status
@@ -20,7 +20,7 @@ class Finding(NamedTuple):
     status: Status
     value: Exact  # what the student probably had before rounding it
     mistake: str | None = None
-    carried: Mapping[Quantity, Exact] | None = None  # the values that were rounded on the way, if any were
+    carried: Callable[[], Mapping[Quantity, Exact]] | None = None  # finds the values rounded on the way, if any were
     slips: tuple[Slip, ...] = ()  # those that give this number, even if it is too near the key to name one
     alike: Sequence[Calculated] = ()  # other values that the student may have had
     expected: Sequence[Exact] = ()  # for a plain wrong answer: the key, and what would have followed through

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from grader.answers import Vocabulary
 from grader.maths import exact
-from grader.maths.calculator import Calculated, entered, once_each, read_off, shown, size, unit_of
+from grader.maths.calculator import Calculated, entered, once_each, read_off, shown, unit_of
 from grader.maths.exact import Exact
 from grader.maths.precision import Number, Precision
 from grader.problems.problem import Data
 
-_OVER_HALF = Decimal("0.6")
+_HALF, _OVER_HALF = Decimal("0.5"), Decimal("0.501")
 _is_count = lru_cache(maxsize=1024)(Vocabulary.is_count)
 
 
@@ -55,7 +55,11 @@ class Standard(NamedTuple):
         if self.is_count or low * high <= 0 or low.adjusted() != high.adjusted():
             return low, high  # the places that a value needs may change in between
         written = (centre / leeway).to_integral_value(ROUND_HALF_UP) * leeway
-        return min(written, centre) - leeway * _OVER_HALF, max(written, centre) + leeway * _OVER_HALF
+        around_written, around_centre = leeway * _OVER_HALF, min(leeway, unit_of(typed.places or 0)) * _OVER_HALF
+        return (
+            min(written - around_written, centre - around_centre),
+            max(written + around_written, centre + around_centre),
+        )
 
     def accepted(self, typed: Number, values: Iterable[Calculated]) -> Iterator[Calculated]:
         """Those of these values for which the typed number would pass."""
@@ -66,11 +70,13 @@ class Standard(NamedTuple):
     def first_accepted(self, typed: Number, values: Iterable[Calculated]) -> Calculated | None:
         return next(self.accepted(typed, values), None)
 
-    def least_gap(self, typed: Number, centres: Iterable[Calculated]) -> Calculated:
-        """How far one of these values must move, at least, for the typed number to pass for it."""
-        value, leeway = entered(typed.value), self.leeway(typed)
-        # Less than a hundredth of a unit could matter only at a tie, where either neighbour passes.
-        return max(min([size(value - centre) for centre in centres], default=0) - leeway, Decimal(leeway) / 100)
+    def gap_to_new_slot(self, values: Iterable[Calculated]) -> Calculated:
+        """How far one of these values must move, at least, to round to what none of them does."""
+        unit = unit_of(self.places)
+        scaled = [value / unit for value in values]
+        held = set(map(round, scaled))
+        edges = [slot + side * _HALF for slot in held for side in (-1, 1) if slot + side not in held]
+        return unit * min([abs(value - edge) for value in scaled for edge in edges], default=0)
 
     def slot(self, value: Exact) -> int:
         """Where a typed number falls in a key's index: 0.8163 is slot 82, if the key needs 2 places."""

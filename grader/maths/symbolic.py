@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 
 import sympy
 from sympy.polys.matrices import DomainMatrix
@@ -29,6 +29,13 @@ def _power(base: Value, exponent: Value) -> Value:
     return sympy.Pow(sympy.N(base, _FIGURES), exponent if exponent.is_Integer else sympy.N(exponent, _FIGURES))
 
 
+@lru_cache(maxsize=1024)
+def _log(value: Value, *base: int) -> Value:
+    """In figures unless it is rational, since a formula in many logarithms is slow to evaluate."""
+    logarithm = sympy.log(value, *base)
+    return logarithm if logarithm.is_Rational else logarithm.evalf(2 * _FIGURES)
+
+
 def _t_tail(t: Value, degrees: Value) -> Value:
     half = sympy.S.Half
     beyond = sympy.betainc_regularized(
@@ -52,8 +59,8 @@ def _t_critical(chance: Value, degrees: Value) -> Value:
 SYMPY = Arithmetic(
     divide=_divide,
     sqrt=sympy.sqrt,
-    log=lambda value: sympy.log(value, 10),
-    ln=sympy.log,
+    log=lambda value: _log(value, 10),
+    ln=_log,
     exp=lambda value: sympy.exp(sympy.N(value, _FIGURES)),  # or it would turn exp(k ln 12) into a power
     power=_power,
     settle=lambda value: value,
@@ -100,9 +107,7 @@ class Exactly(Working):
         if not isinstance(asked, Quantity) or not asked.may_be_irrational or not exact.is_approximation(self[asked]):
             return None
         value = self._sympy[asked]
-        if value.has(sympy.log, sympy.exp, sympy.Float) or any(
-            abs(p.exp) != sympy.S.Half for p in value.atoms(sympy.Pow)
-        ):
+        if value.has(sympy.exp, sympy.Float) or any(abs(p.exp) != sympy.S.Half for p in value.atoms(sympy.Pow)):
             return None
         written = str(sympy.together(sympy.expand(value)))
         return written if len(written) <= 32 and "**" not in written else None

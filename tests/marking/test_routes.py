@@ -13,6 +13,7 @@ from grader.marking.routes import Routes
 from grader.marking.standard import Standard
 from grader.maths import spans
 from grader.maths.calculator import calculating, calculator_working, entered, read_off
+from grader.maths.formula import Stage, column, given, item, step
 from grader.maths.precision import Number, Precision
 from grader.problems.kind import Choice
 
@@ -69,7 +70,7 @@ def test_a_typed_number_passes_for_nothing_outside_its_window(name):
         with calculating():
             leeway = read_off(standard.leeway(typed))
             low, high = map(read_off, standard.window(typed))
-        value = typed.value + leeway * Fraction(draw.randint(-20, 20), 20)
+        value = typed.value + leeway * Fraction(draw.randint(-200, 200), 200)
         if standard.accepts(typed, value):
             passed += 1
             assert low <= value <= high, (typed, value)
@@ -80,3 +81,23 @@ def test_the_line_without_an_outlier_may_come_from_a_new_table():
     x, y = [3.3, 4.3, 4.6, 4.9, 6.8, 7.1, 7.5, 9.5], [33.7, 34.2, 33.5, 30.3, 26.4, 26.2, 26.6, 29]
     problem = {"kind": "outlier", "x": x, "y": y, "outlier": 9.5, "ask": ["line_without"]}
     assert verdicts(problem, "y = -1.99x + 41.0", precision="3sf") == ["correct"]  # with every step to 3 figures
+
+
+def test_means_of_one_column_come_from_one_way_of_filling_it_in():
+    rate, x = given("rate", stage=Stage.RESULT), column("x")
+    scaled = step("scaled", "", rate * x)
+    first, last = (step(f"mean_{row}", "", item(scaled, row) / 2, stage=Stage.MEAN) for row in (0, 1))
+    gap = step("gap", "", last - first)
+    with calculating():
+        routes = Routes(calculator_working({"x": (2, 6)}), (gap,), {rate: [10, 11]})
+    assert routes.unrounded[gap] == [20, 22]  # and not 33 − 10 or 30 − 11
+
+
+def test_routes_that_share_their_trails_end_where_they_would_alone():
+    (problem,) = assigned({"kind": "seasonal"}).papers[0].problems
+    quantities, trails = [problem.method.quantities[name] for name in ("forecast", "index_2", "slope")], {}
+    with calculating():
+        working = calculator_working(problem.working().givens)
+        for quantity in quantities:
+            alone, shared = Routes(working, (quantity,)), Routes(working, (quantity,), trails=trails)
+            assert all(alone.ends(habit) == shared.ends(habit) for habit in fine_habits(Precision())[0])
