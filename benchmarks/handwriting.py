@@ -1,4 +1,4 @@
-"""How often the handwriting reader settles a right answer, and how often it credits a near miss.
+"""How often the handwriting reader settles a right answer, and how often it credits a near miss or spoilt work.
 
     python benchmarks/handwriting.py STROKES.json [--quarter 0|1|2|3] [--each 24]
 
@@ -13,6 +13,7 @@ import sys
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +22,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from grader.scanning.cuttings import Handwriting
 from grader.scanning.handwriting import Form, Reader, Sight
-from tests.pen import Strokes, cutting_of, written
+from tests.pen import CROSSINGS, Strokes, crossed_out, cutting_of, moved, written
 
 
 def answers(dice: random.Random) -> tuple[str, str]:
@@ -50,15 +51,21 @@ def near_misses(text: str) -> set[str]:
     return (misses | {"-" + text, text.replace("+", "-"), text.replace("/", "1")}) - {text}
 
 
+def sample_of(hand: dict, character: str, dice: random.Random) -> Strokes:
+    return [np.reshape(stroke, (-1, 2)) for stroke in dice.choice(hand[character])]
+
+
 def cases(data: dict, quarter: int, each: int) -> Iterator[tuple[str, str, Strokes]]:
     spare = {c: [sample for hand in data["writers"][quarter::4] for sample in hand.get(c, [])] for c in ".-/+=xy"}
     for number, writer in list(enumerate(data["writers"]))[quarter::4]:
-        dice, hand = random.Random(number), spare | writer
+        dice, spoiling, font = random.Random(number), random.Random(-number), partial(sample_of, spare | writer)
         for sort, text in (answers(dice) for _ in range(each)):
-            strokes = written(
-                text, dice, lambda c, dice, hand=hand: [np.reshape(s, (-1, 2)) for s in dice.choice(hand[c])]
-            )
-            yield sort, text.replace("{", "").replace("}", ""), strokes
+            strokes, plain = written(text, dice, font), text.replace("{", "").replace("}", "")
+            yield sort, plain, strokes
+            if sort in ("whole", "decimal") and text[0].isdigit():  # these should not settle
+                yield "crossed out", plain, crossed_out(strokes, spoiling.choice(CROSSINGS), spoiling)
+                other = written(spoiling.choice("0123456789".replace(text[0], "")), spoiling, font)
+                yield "written over", plain, strokes + moved(other, -6, 5)
     for numeral in data["numerals"][quarter::4]:
         yield f"real {numeral['form']}", numeral["text"], [np.reshape(s, (-1, 2)) for s in numeral["strokes"]]
 

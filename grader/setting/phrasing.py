@@ -58,6 +58,7 @@ class Phraser(Mapping[str, Any]):
             "x_unit": story.x.unit,
             "y_unit": story.y.unit,
             "x_one": story.x.one or "unit",
+            "y_one": story.y.one or "unit",
             "slope_letter": letters.slope,
             "intercept_letter": letters.intercept,
             "line_form": recipe.style.line_form,

@@ -182,3 +182,10 @@ def test_a_slip_in_the_slope_costs_once_when_the_intercept_is_asked_first():
     intercept = f"{np.mean(Y) - slope * np.mean(X):.2f}"
     typed = intercept, f"y = {slope:.2f}x + {intercept}"
     assert verdicts(DATA | {"ask": ["intercept", "line"]}, *typed) == ["upside-down", "follow-through"]
+
+
+@pytest.mark.parametrize(("unit", "one"), [("dollars", "dollar"), ("degrees Celsius", "degrees Celsius")])
+def test_one_of_a_teachers_unit_is_spelt_rightly(unit, one):
+    problem = {"kind": "interpret", "slope": 2, "intercept": 5, "y_name": "size", "y_unit": unit}
+    (part,) = assigned(problem | {"ask": ["slope_meaning"]}).papers[0].parts
+    assert f"the size goes up by 1 {one}," in " ".join(part.lettered_options.values())
