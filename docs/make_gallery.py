@@ -30,7 +30,7 @@ QUESTIONS = {
         '  { name = "why", prompt = "Does that make sense here? Explain." },\n]'
     ),
 }
-_HEADING, _FOOT = 0.135, 0.94  # shares of a page's height, between which the question lies
+_HEADING, _FOOT = 0.153, 0.94  # shares of a page's height, between which the question lies
 
 
 def coded(names: list[str]) -> str:
@@ -75,7 +75,7 @@ def picture(keys: str) -> bytes:
     page = pypdfium2.PdfDocument(pdf)[0].render(scale=1.4).to_pil().convert("L")
     body = page.crop((0, round(page.height * _HEADING), page.width, round(page.height * _FOOT)))
     picture, saved = ImageOps.expand(body.crop(ImageOps.invert(body).getbbox()), 12, "white"), BytesIO()
-    picture.quantize(16, dither=Image.Dither.NONE).save(saved, "png", optimize=True, bits=4)
+    picture.quantize(16, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(saved, "png", optimize=True, bits=4)
     return saved.getvalue()
 
 
