@@ -84,10 +84,13 @@ def coarse_habits(carrying: Precision, sheet: Precision) -> list[Habit]:
     else:
         fewest = 1 if carrying == sheet else sheet.decimals or 2
         coarser = [Precision(places, 1) for places in range(carrying.decimals - 1, fewest - 1, -1)]
+        coarser += [sheet] if sheet.decimals is None and sheet.figures else []
     habits = [Habit(Rounding(means), _MEANS, (Rounding(sheet), None)) for means in (*coarser, Precision(1, 1))]
     for rounding in map(Rounding, coarser):
         habits += (
             Habit(rounding, _CELLS),
-            *(Habit(rounding, some, (rounding,)) for some in (frozenset(), _EVERY_STEP)),
+            *(Habit(rounding, some, (rounding,)) for some in (frozenset(), _EVERY_STEP, _EVERY_STEP - _CELLS)),
         )
+        if rounding.precision == sheet:  # what would have been right, had the sheet not asked for more
+            habits.append(Habit(rounding, _EVERY_STEP, (rounding,), Inside.TERMS))
     return habits

@@ -44,15 +44,16 @@ def work_out_keys(
     policy: Policy,
     counts: Collection[str] = (),
     fairness: Fairness = Fairness.ANY,
+    is_crowded: bool = False,
 ) -> Keys:
-    """Raises Unfair if the numbers fall short of `fairness`."""
+    """Raises Unfair if the numbers fall short of `fairness`. `is_crowded`: routes and mistakes keep meeting."""
     marked = marked_quantities(method, ask)
     standards = {q: Standard.of(working[q], policy.precision_for(working[q]), q.predicts in counts) for q in marked}
     numbers = {quantity: standard for quantity, standard in standards.items() if not isinstance(quantity, Choice)}
     with calculating():
         calculator = calculator_working(working.givens)
         has_routes = policy.accepts_early_rounding and numbers
-        magnifies = method.magnifies_rounding or any(q.is_blurred and not q.is_own for q in numbers)
+        magnifies = is_crowded or method.magnifies_rounding or any(q.is_blurred and not q.is_own for q in numbers)
         routes = Routes(calculator, tuple(numbers)) if has_routes and magnifies else None
         carry = _places_to_carry(routes, numbers, policy.precision) if routes else None
         precision = carrying(carry, policy)

@@ -23,7 +23,8 @@ from grader.setting.supplying import with_needs
 
 _MOST_REJECTIONS = 1000  # for a kind's usual parts
 _MOST_FOR_ANY_PARTS = 150  # some mixtures of parts are never fair, and each draw of them is slow to judge
-_MOST_CROWDED = 60  # rejections, in significant figures, before a dropped point may meet a route
+_MOST_CROWDED = 60  # rejections, in significant figures, before the sheet may say how many places to carry
+_MOST_WITH_CARRY = 500  # and before a dropped point may meet a route all the same
 _MOST_DIGITS = 20  # before or after the point, in a key
 _MOST_REPEATS = 200  # a very large class can use up the tidy problems of a story
 
@@ -142,10 +143,10 @@ class Setter:
             tried.append(fingerprint)
             # In significant figures, so many routes can end near the key that some dropped point must meet one.
             is_crowded = self._spec.policy.precision.decimals is None and rejections >= _MOST_CROWDED
-            usual = Fairness.POINTS_SHOW if is_crowded else Fairness.ALL_SHOW
+            usual = Fairness.POINTS_SHOW if is_crowded and rejections >= _MOST_WITH_CARRY else Fairness.ALL_SHOW
             fairness = usual if lowered is None else lowered
             try:
-                keys = self._fair_keys(recipe, story, candidate, data, fairness)
+                keys = self._fair_keys(recipe, story, candidate, data, fairness, is_crowded)
             except Unfair:
                 if (rejections := rejections + 1) % patience == 0:
                     lowered = Fairness(min(fairness, Fairness.POINTS_SHOW) - 1)
@@ -159,20 +160,29 @@ class Setter:
                 return _Proposal(number, problem, tried, self.lowered.get(number), lowered)
         raise no_fit(recipe, story)
 
-    def _fair_keys(self, recipe: Recipe, story: Story, candidate: Candidate, data: Data, fairness: Fairness) -> Keys:
+    def _fair_keys(
+        self, recipe: Recipe, story: Story, candidate: Candidate, data: Data, fairness: Fairness, is_crowded: bool
+    ) -> Keys:
         _, method, working = candidate
         if recipe.own_parts:
             _check_answers(recipe, method, working)
         if fairness != Fairness.ANY and recipe.difficulty == "easy" and not _is_tidy(method, recipe, working):
             raise Unfair
-        return self._keys(recipe, story, method, data, working, fairness)
+        return self._keys(recipe, story, method, data, working, fairness, is_crowded)
 
     def _keys(
-        self, recipe: Recipe, story: Story, method: Method, data: Data, working: Working, fairness: Fairness
+        self,
+        recipe: Recipe,
+        story: Story,
+        method: Method,
+        data: Data,
+        working: Working,
+        fairness: Fairness,
+        is_crowded: bool = False,
     ) -> Keys:
         headings = headings_of(story)
         counts = [name for name in headings if counts_things(name, headings, data, self._spec.bank.vocabulary)]
-        return work_out_keys(method, working, recipe.ask, self._spec.policy, counts, fairness)
+        return work_out_keys(method, working, recipe.ask, self._spec.policy, counts, fairness, is_crowded)
 
     def _worded(
         self,

@@ -4,6 +4,8 @@ from fractions import Fraction
 from random import Random
 
 import pytest
+from simulated.pencil import HABITS
+from simulated.solutions import attempt
 from support import assigned, verdicts
 
 from grader.marking.examiner import carrying
@@ -101,3 +103,16 @@ def test_routes_that_share_their_trails_end_where_they_would_alone():
         for quantity in quantities:
             alone, shared = Routes(working, (quantity,)), Routes(working, (quantity,), trails=trails)
             assert all(alone.ends(habit) == shared.ends(habit) for habit in fine_habits(Precision())[0])
+
+
+def test_where_routes_crowd_out_mistakes_the_sheet_says_how_many_places_to_carry():
+    assignment = assigned({"kind": "intercept", "difficulty": "hard"}, students=3, precision="3sf")
+    problems = [paper.problems[0] for paper in assignment.papers if paper.problems[0].carry]
+    assert problems
+    for problem in problems:
+        assert f"Keep at least {problem.carry} decimal places" in problem.text
+        rounded = attempt(problem._replace(carry=None), "3sf", habit=HABITS["means"], route=(2, 1)).answers()
+        assert assignment.mark(problem, rounded)[0].status in ("correct", "imprecise")
+        for seed in range(10):
+            dropped = attempt(problem, "3sf", mistake=("table", "dropped-point"), seed=seed).answers()
+            assert assignment.mark(problem, dropped)[0].score == 0

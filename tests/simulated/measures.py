@@ -235,9 +235,7 @@ def mistakes(sheet, dice, pick):
         marks = sheet.mark(answers)
         alike = {other for _, other, _, typed in made if typed[label] == answers[label]}  # either name is true
         yield "not named", marks[label].mistake not in alike, step, code, answers, marks
-        is_crowded = (code, sheet.precision, sheet.difficulty) == ("dropped-point", "3sf", "hard")  # see marking.md
-        count = "a point dropped at hard and 3sf earns marks" if is_crowded else "earns marks"
-        yield count, marks[label].score > 0, step, code, answers, marks
+        yield "earns marks", marks[label].score > 0, step, code, answers, marks
 
 
 MEASURES = {
