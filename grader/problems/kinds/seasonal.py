@@ -52,7 +52,8 @@ def method(style: Style, indices: str, seasons: str, season: int, period: str = 
     symbol, gap = {"percent": ("100y/T", 100 * y / trend), "ratio": ("y/T", y / trend)}.get(
         indices, ("y − T", y - trend)
     )
-    adjusted, mistakes = _indices(step("gaps", symbol, gap), seasons, indices)
+    # An index hardly moves with the trend, so a slip in the line need not show in it.
+    adjusted, mistakes = _indices(step("gaps", symbol, gap, blurs_slips=True), seasons, indices)
     on_trend, slips = value_on(fit.line, "trend_forecast", t_at)
 
     def with_season(index: Formula) -> Formula:
@@ -67,8 +68,7 @@ def method(style: Style, indices: str, seasons: str, season: int, period: str = 
         Mistake("season-removed", forecast, removed),
         *(Mistake("wrong-quarter", forecast, with_season(other)) for other in adjusted if other is not index),
     ]
-    # An index hardly moves with the trend, so a slip in the line need not show in it.
-    mistakes += [mistake._replace(is_subtle=True) for mistake in (*fit.mistakes, *slips)]
+    mistakes += [*fit.mistakes, *slips]
     heights = (
         step(f"fitted_row_{row + 1}", "", fit.slope * item(t, row) + fit.intercept, hidden=True)
         for row in range(len(seasons))
