@@ -74,6 +74,8 @@ class Standard(NamedTuple):
         """How far one of these values must move, at least, to round to what none of them does."""
         unit = unit_of(self.places)
         scaled = [value / unit for value in values]
+        if any(self.precision.places_at((unit * (abs(value) - 1)).adjusted()) != self.places for value in scaled):
+            return 0  # slots change their size at a power of ten
         held = set(map(round, scaled))
         edges = [slot + side * _HALF for slot in held for side in (-1, 1) if slot + side not in held]
         return unit * min([abs(value - edge) for value in scaled for edge in edges], default=0)

@@ -116,3 +116,10 @@ def test_where_routes_crowd_out_mistakes_the_sheet_says_how_many_places_to_carry
         for seed in range(10):
             dropped = attempt(problem, "3sf", mistake=("table", "dropped-point"), seed=seed).answers()
             assert assignment.mark(problem, dropped)[0].score == 0
+
+
+@pytest.mark.parametrize(("values", "gap"), [(["2.341"], "0.004"), (["2.341", "2.348"], "0.006"), (["1.001"], "0")])
+def test_how_far_a_value_is_from_rounding_to_something_new(values, gap):
+    standard = Standard.of(Fraction(values[0]), Precision.named("3sf"))
+    with calculating():
+        assert read_off(standard.gap_to_new_slot([entered(Fraction(value)) for value in values])) == Fraction(gap)
