@@ -99,7 +99,7 @@
   set text(size: 10pt)
   let step(one) = {
     if one.note != "" { block(sticky: true, above: 11pt, below: 7pt, text(fill: soft, one.note)) }
-    if one.table != none { working-table(one.table) }
+    if one.table != none { block(breakable: false, working-table(one.table)) }
     if one.table != none and one.results.all(result => result.pieces.len() == 1) {
       one.results.map(result => box(result-line(result))).join(h(4mm))
     } else {
