@@ -51,7 +51,7 @@ def request(port: int, path: str, form: dict[str, str] | None = None) -> str | N
         connection.request("POST" if form else "GET", path, urlencode(form or {}), headers)
         response = connection.getresponse()
         return response.read().decode() if response.status == 200 else None
-    except (OSError, HTTPException):
+    except OSError, HTTPException:
         return None
     finally:
         connection.close()

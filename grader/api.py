@@ -32,7 +32,7 @@ DOCUMENTS = ("worksheets", "key", "feedback", "report")
 
 
 def make(
-    spec: "str | Path | Mapping[str, Any] | Spec | None" = None,
+    spec: str | Path | Mapping[str, Any] | Spec | None = None,
     students: int | Iterable[str | Student] = 1,
     *,
     seed: str | None = None,
@@ -67,13 +67,13 @@ def mark(assignment: Assignment, student: str, answers: Mapping[str, object]) ->
 
 
 def solve(
-    points: "Iterable[Sequence[object]] | Dataset",
+    points: Iterable[Sequence[object]] | Dataset,
     model: str = "line",
     *,
     degree: int = 2,
     at: Iterable[object] = (),
     notation: str = "mx+b",
-) -> "Solved":
+) -> Solved:
     """The exact fit of points such as [(1, 2), (3, 5)]. A float counts as the decimal that it prints as.
 
     For "multiple" a point is (x1, x2, y), and each of `at` is (x1, x2). For "matrix" it is a row of A, then b's entry.
@@ -101,13 +101,13 @@ def render(
     document: str = "worksheets",
     formats: str | Collection[str] = "html",
     *,
-    marks: "ClassMarks | Iterable[StudentMarks]" = (),
-    solutions: "Shown | None" = None,
+    marks: ClassMarks | Iterable[StudentMarks] = (),
+    solutions: Shown | None = None,
     feedback: str | None = None,
-    pictures: "Pictures | None" = None,
-    links: "Mapping[str, Link] | None" = None,
+    pictures: Pictures | None = None,
+    links: Mapping[str, Link] | None = None,
     progress: Progress = quietly,
-) -> "Iterator[File]":
+) -> Iterator[File]:
     """Each file of a document, as its name and its bytes. Feedback and the report need `marks`.
 
     `feedback` is "short" or "full". `pictures` gives the handwriting for a paper's key and a label, as a JPEG or PNG.

@@ -6,12 +6,9 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from time import perf_counter
-from typing import Any, TypeVar
+from typing import Any
 
 from grader.errors import InputError
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 _MOST_CORES = 8
 CORES = min(_MOST_CORES, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
@@ -23,7 +20,7 @@ _SHARES_EACH = 16  # so that the processes finish together
 _job: tuple[Callable[[Any], Any], Sequence[Any]]  # in a process that `across_cores` started
 
 
-def ahead(work: Callable[[T], R], items: Iterable[T], threads: int) -> Iterator[R]:
+def ahead[T, R](work: Callable[[T], R], items: Iterable[T], threads: int) -> Iterator[R]:
     """Like `map`, in threads: several at a time but with few held in memory."""
     from concurrent.futures import Future, ThreadPoolExecutor
 
@@ -36,7 +33,7 @@ def ahead(work: Callable[[T], R], items: Iterable[T], threads: int) -> Iterator[
         yield from (future.result() for future in waiting)
 
 
-def across_cores(work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
+def across_cores[T, R](work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
     """Like `map`. It times the first few items, and shares out the rest if that is worth starting processes for.
 
     `work`, the items and the results must pickle, and no item's result may depend on an earlier one.
@@ -51,7 +48,7 @@ def across_cores(work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
     return chain(done, in_processes(work, rest, processes) if processes > 1 else map(work, rest))
 
 
-def in_processes(work: Callable[[T], R], items: Sequence[T], processes: int) -> Iterator[R]:
+def in_processes[T, R](work: Callable[[T], R], items: Sequence[T], processes: int) -> Iterator[R]:
     """The processes start at once, before a caller's progress bar starts a thread that a fork would copy."""
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
     from multiprocessing import get_context
@@ -84,7 +81,7 @@ def end_with_parent() -> None:
     Thread(target=wait, daemon=True).start()
 
 
-def _begin(work: Callable[[T], R], items: Sequence[T]) -> None:
+def _begin[T, R](work: Callable[[T], R], items: Sequence[T]) -> None:
     import signal
 
     global _job

@@ -1,10 +1,7 @@
 """How a caller has long loops run: what shows their progress, and whether other cores share the work."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple, TypeVar
-
-T = TypeVar("T")
-R = TypeVar("R")
+from typing import Any, NamedTuple
 
 
 class Progress(NamedTuple):
@@ -13,10 +10,10 @@ class Progress(NamedTuple):
     show: Callable[[Sequence[Any], str], Iterable[Any]] = lambda items, description: items
     share: Callable[[Callable[[Any], Any], Sequence[Any]], Iterator[Any]] = map
 
-    def __call__(self, items: Sequence[T], description: str) -> Iterable[T]:
+    def __call__[T](self, items: Sequence[T], description: str) -> Iterable[T]:
         return self.show(items, description)
 
-    def map(self, work: Callable[[T], R], items: Sequence[T], description: str) -> Iterator[R]:
+    def map[T, R](self, work: Callable[[T], R], items: Sequence[T], description: str) -> Iterator[R]:
         results = self.share(work, items)
         return (result for _, result in zip(self.show(items, description), results, strict=True))
 

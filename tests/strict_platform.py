@@ -139,9 +139,8 @@ class Platform:
     def resigned(self, token, changes, key=None):
         claims = jwt.decode(token, options={"verify_signature": False}) | changes
         kept = {name: value for name, value in claims.items() if value is not None}
-        return jwt.encode(
-            kept, key or self.registration.get_platform_private_key(), "RS256", jwt.get_unverified_header(token)
-        )
+        key = jwt.Key.load(key or self.registration.get_platform_private_key(), "RS256")
+        return jwt.encode(kept, key, "RS256", jwt.get_unverified_header(token))
 
     def token(self, form):
         claims = self.config.tool_validate_and_decode(form["client_assertion"])

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 CommentOption = Annotated[str, typer.Option(help="Shown on the student's feedback sheet.")]
 
 
-def change(folder: Path, act: "Callable[[Record], Record]", formats: tuple[str, ...] | None = None) -> "Done":
+def change(folder: Path, act: Callable[[Record], Record], formats: tuple[str, ...] | None = None) -> Done:
     from grader.jobs import folders
     from grader.storing.folder import Folder
 
@@ -64,7 +64,7 @@ def grade(
 
     uploads = [Upload.of(path, encoding, named_columns(column)) for path in answers or ()]
 
-    def act(record: "Record") -> "Record":
+    def act(record: Record) -> Record:
         if solutions is not None and solutions != record.shows_solutions:
             record = record.after(Solutions(solutions))
         if feedback is not None and (length := feedback_length(feedback)) != record.feedback_length:
@@ -163,7 +163,7 @@ def scores(
     upload = Upload.of(table, encoding, named_columns(column))
     read: list[Scored] = []
 
-    def act(record: "Record") -> "Record":
+    def act(record: Record) -> Record:
         read.append(reading_scores(record, upload))
         return read[0].record
 

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from grader.setting.spec import Spec
 
 
-def spec_from(name: str | None, changes: dict[str, Any], bank: Path | None = None) -> "Spec":
+def spec_from(name: str | None, changes: dict[str, Any], bank: Path | None = None) -> Spec:
     """A spec file, a ready spec, or the spec of an issued folder."""
     from grader.problems.bank import Bank
     from grader.setting.spec import load_spec, read_spec
@@ -106,7 +106,7 @@ def make(
         say(f"Or scan the sheets:       grader scan {quoted(out)} scans.pdf")
 
 
-def _report_made(made: "Done", out: Path, formats: tuple[str, ...]) -> None:
+def _report_made(made: Done, out: Path, formats: tuple[str, ...]) -> None:
     kept = len(made.before.issued.papers)
     added = len(made.record.issued.papers) - kept
     say(f"Issued {counted(added, 'paper')}" + (f"; the {kept} issued before are unchanged." if kept else "."))

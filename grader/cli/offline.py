@@ -66,7 +66,7 @@ def export(
         _hand_out(issued, Path(name), address)
 
 
-def _self_check_papers(path: Path) -> "Assignment":
+def _self_check_papers(path: Path) -> Assignment:
     from grader.jobs.folders import Handouts
     from grader.storing.folder import Folder
 
@@ -90,7 +90,7 @@ def _replace(folder: Path, files: Mapping[str, bytes], *stale: str) -> None:
             path.unlink()
 
 
-def _hand_out(issued: "Assignment", folder: Path, address: str) -> None:
+def _hand_out(issued: Assignment, folder: Path, address: str) -> None:
     """Codes are private, so they go beside the issued papers and never in the site."""
     from grader import api
     from grader.offline import website

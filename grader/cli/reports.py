@@ -19,13 +19,13 @@ if TYPE_CHECKING:
 _MOST_NAMED = 10  # students in one message
 
 
-def _why_lost(mark: "Mark") -> str:
+def _why_lost(mark: Mark) -> str:
     if mark.is_teachers:
         return "set by you"
     return mark.mistake if mark.status == "incorrect" and mark.mistake else mark.status
 
 
-def marks(class_marks: "ClassMarks", folder: Path) -> None:
+def marks(class_marks: ClassMarks, folder: Path) -> None:
     rows = []
     for student in class_marks.students:
         lost = [
@@ -43,7 +43,7 @@ def marks(class_marks: "ClassMarks", folder: Path) -> None:
         review(class_marks.review, folder)
 
 
-def review(items: Sequence["ReviewItem"], folder: Path) -> None:
+def review(items: Sequence[ReviewItem], folder: Path) -> None:
     from grader.grading.inbox import PAGE, SCANNED
 
     if boxes := sum(item.cause in SCANNED for item in items):
@@ -70,7 +70,7 @@ def review(items: Sequence["ReviewItem"], folder: Path) -> None:
     say(f"Or leave it out:  grader settle {quoted(folder)} {items[0].code} --ignore")
 
 
-def marked_files(class_marks: "ClassMarks", folder: Path) -> None:
+def marked_files(class_marks: ClassMarks, folder: Path) -> None:
     from grader.jobs import folders
     from grader.storing.folder import MARKS
 
@@ -84,7 +84,7 @@ def marked_files(class_marks: "ClassMarks", folder: Path) -> None:
     awaiting(class_marks, folder)
 
 
-def awaiting(class_marks: "ClassMarks", folder: Path) -> None:
+def awaiting(class_marks: ClassMarks, folder: Path) -> None:
     from grader.grading.inbox import SCANNED
     from grader.grading.scoring import to_mark_csv
     from grader.jobs.folders import to_mark_path
@@ -99,9 +99,7 @@ def awaiting(class_marks: "ClassMarks", folder: Path) -> None:
         say(f"Type the scores into {path}, then:  grader scores {quoted(folder)} {quoted(path)}")
 
 
-def changes(
-    record: "Record", events: Sequence["Event"], folder: Path, every: bool = False, can_undo: bool = True
-) -> None:
+def changes(record: Record, events: Sequence[Event], folder: Path, every: bool = False, can_undo: bool = True) -> None:
     """List whatever these events replaced or lowered; or, with `every`, all that they did."""
     from grader.grading.events import ListChange, Undo, Upgrade
     from grader.grading.journal import Journal
@@ -121,7 +119,7 @@ def changes(
             say(f"To {verb}:  grader undo {quoted(folder)} {event.id}")
 
 
-def late_sheets(done: "Done", folder: Path) -> None:
+def late_sheets(done: Done, folder: Path) -> None:
     """Name the late students' own files, so that the whole class need not be printed again."""
     from grader.storing.folder import STUDENTS, file_stem
 
@@ -133,7 +131,7 @@ def late_sheets(done: "Done", folder: Path) -> None:
             say(f"To print for {student.shown}:  {sheet}")
 
 
-def comparison(compared: "Comparison", record: "Record", folder: Path) -> None:
+def comparison(compared: Comparison, record: Record, folder: Path) -> None:
     warn(compared.warnings)
     if kept := [record.papers[key].student for key in compared.missing]:
         shown = ", ".join(student.shown for student in kept[:_MOST_NAMED])

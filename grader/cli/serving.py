@@ -72,7 +72,7 @@ def _open_existing(data: Path, database: str | None, url: str | None = None) -> 
     open_site(data, database, url)
 
 
-def _teacher(username: str | None) -> "User":
+def _teacher(username: str | None) -> User:
     from django.contrib.auth.models import User
 
     found = list(User.objects.filter(username=username) if username else User.objects.all())
@@ -133,7 +133,7 @@ def publish(
     say("For worksheets with QR codes, download them from the assignment's page on the site.")
 
 
-def _published_copy(copies: list["StoredAssignment"], class_name: str | None) -> "StoredAssignment":
+def _published_copy(copies: list[StoredAssignment], class_name: str | None) -> StoredAssignment:
     """The one in the class named, or else the only one on which anyone has answered online."""
     named = [stored for stored in copies if class_name in (None, stored.school_class.name)]
     answered = [stored for stored in named if stored.events.filter(kind="Attempt").exists()]
@@ -175,7 +175,7 @@ def fetch(
     for picture in stored.pictures.iterator(50):
         Folder(folder).keep_picture(picture.name, bytes(picture.content))
 
-    def fetched(own: "Record") -> "Record":
+    def fetched(own: Record) -> Record:
         record = joined(own, online)
         return record.after(Solutions(shown=False)) if is_hidden and record.shows_solutions else record
 

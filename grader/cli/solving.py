@@ -85,7 +85,7 @@ def solve(
         _show(solved)
 
 
-def _from_file(upload: "Upload", model: str, chosen: dict[str, str]) -> "Dataset":
+def _from_file(upload: Upload, model: str, chosen: dict[str, str]) -> Dataset:
     """A matrix takes as many columns as the table has."""
     from grader.importing.points import read_dataset
     from grader.solving.models import columns_for
@@ -100,7 +100,7 @@ def _from_file(upload: "Upload", model: str, chosen: dict[str, str]) -> "Dataset
     return read_dataset(upload, narrowest, chosen)
 
 
-def _show(solved: "Solved") -> None:
+def _show(solved: Solved) -> None:
     from grader.cli import tutor
     from grader.documents.fit_page import text_plot
     from grader.documents.plots import plot
@@ -113,7 +113,7 @@ def _show(solved: "Solved") -> None:
         say(f"\n{text_plot(picture)}")
 
 
-def _check(solved: "Solved", typed: dict[str, str], as_json: bool) -> None:
+def _check(solved: Solved, typed: dict[str, str], as_json: bool) -> None:
     from grader.cli import tutor
     from grader.solving.solver import asking
 

@@ -19,7 +19,7 @@ WhoArgument = Annotated[str, typer.Argument(metavar="ID", help="The student's id
 students_app = typer.Typer(help="See and correct a folder's class list.", no_args_is_help=True, rich_markup_mode=None)
 
 
-def _change(folder: Path, act: "Callable[[ClassList], ListChange]") -> None:
+def _change(folder: Path, act: Callable[[ClassList], ListChange]) -> None:
     from grader.grading.papers import with_list_change
 
     done = change(folder, lambda record: with_list_change(record, act(record.class_list), progress))
@@ -70,7 +70,7 @@ def edit(
 ) -> None:
     """Change a student's id, name, email or section. Their paper and marks stay theirs."""
 
-    def act(listed: "ClassList") -> "ListChange":
+    def act(listed: ClassList) -> ListChange:
         key = listed.one(who)
         return listed.editing(key, listed.present[key].edited(new_id, name, email, section))
 

@@ -27,7 +27,7 @@ class Quit(Exception):
 def ask(prompt: str) -> str:
     try:
         typed = input(f"{prompt}: ")
-    except (EOFError, KeyboardInterrupt):
+    except EOFError, KeyboardInterrupt:
         say()
         raise Quit from None
     if typed.strip().lower() in _QUIT:

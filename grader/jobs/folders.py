@@ -42,7 +42,7 @@ class Handouts(NamedTuple):
     self_check: bool = False
 
     @classmethod
-    def of(cls, folder: Folder) -> "Handouts":
+    def of(cls, folder: Folder) -> Handouts:
         """The formats that the folder's worksheets were made in, going by the files that are there."""
         found = {path.suffix for path in folder.path.glob(f"{STUDENTS}/*")}
         has_pdf = any((folder.path / name).exists() for name in ("print.pdf", "print-feedback.pdf"))

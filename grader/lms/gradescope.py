@@ -21,8 +21,8 @@ The full marker runs there, with fractions and follow-through. An answer that it
 to the student, and uses no attempt. A part that you mark yourself is listed with no score: turn on
 manual grading there, and give it a question of its own."""
 
-_LIBRARIES = ("chardet", "jinja2", "markupsafe", "python-dateutil", "six")
-_NOT_NEEDED = (".pyc", ".pyi", ".so", ".pyd", ".c", ".typed", ".gz")  # the last is dateutil's copy of the time zones
+_LIBRARIES = ("chardet", "jinja2", "markupsafe", "python-dateutil")
+_NOT_NEEDED = (".pyc", ".pyi", ".so", ".pyd", ".c", ".typed")
 _SCRIPTS = ("setup.sh", "run_autograder")
 
 

@@ -46,5 +46,5 @@ def _compile(runtime: Runtime, sources: bytes) -> bytes | None:
         try:
             subprocess.run([node, "compile.mjs"], cwd=folder, capture_output=True, timeout=_TIMEOUT_SECONDS, check=True)
             return gzip.compress(Path(folder, "compiled").read_bytes(), 6, mtime=0)
-        except (OSError, subprocess.SubprocessError):  # such as a Node.js that is too old
+        except OSError, subprocess.SubprocessError:  # such as a Node.js that is too old
             return None

@@ -40,11 +40,11 @@ class Bend(NamedTuple):
 class Overlay(NamedTuple):
     """A scan, and the way from a point on the page to its pixels."""
 
-    scan: "Picture"
+    scan: Picture
     perspective: NDArray[Any]
     bends: tuple[Bend, ...] = ()
 
-    def view(self, box: Box, scale: int) -> "Picture":
+    def view(self, box: Box, scale: int) -> Picture:
         """The darkness of this part of the page, at `scale` pixels a point."""
         across = box.left + (np.arange(-1, box.width // _MESH + 2) + 0.5) * _MESH
         down = box.top + (np.arange(-1, box.height // _MESH + 2) + 0.5) * _MESH
@@ -58,7 +58,7 @@ class Overlay(NamedTuple):
         straight = cv2.remap(self.scan, pixels, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         return darkness(grey(straight), scale)
 
-    def reduced(self, page: Box, scale: int) -> "Overlay":
+    def reduced(self, page: Box, scale: int) -> Overlay:
         """With no more pixels than views at this scale need, so that they miss no thin line."""
         ends = moved(np.array([[0, 0], [page.width, page.height]]), self.perspective)
         wanted = scale * np.hypot(page.width, page.height) / max(float(np.linalg.norm(ends[1] - ends[0])), 1)
@@ -67,13 +67,13 @@ class Overlay(NamedTuple):
         return self._replace(scan=small, perspective=np.diag([ratio, ratio, 1]) @ self.perspective)
 
 
-def printed_darkness(blank: "Picture", scale: int) -> "Picture":
+def printed_darkness(blank: Picture, scale: int) -> Picture:
     """The blank page as `Overlay.view` would show a perfect scan of it."""
     ratio = scale / PIXELS_A_POINT
     return darkness(grey(cv2.resize(blank, None, fx=ratio, fy=ratio, interpolation=cv2.INTER_AREA)), scale)
 
 
-def aligned(overlay: Overlay, printed: "Picture") -> tuple[Overlay, "Picture"]:
+def aligned(overlay: Overlay, printed: Picture) -> tuple[Overlay, Picture]:
     """The overlay bent to fit, and the whole page's darkness. That and `printed` are at COARSE pixels a point."""
     page = Box(1, 0, 0, printed.shape[1] / COARSE, printed.shape[0] / COARSE)
     small = overlay.reduced(page, COARSE)
@@ -86,7 +86,7 @@ def aligned(overlay: Overlay, printed: "Picture") -> tuple[Overlay, "Picture"]:
     return overlay._replace(bends=small.bends), small.view(page, COARSE)
 
 
-def _landmarks(printed: "Picture") -> Points:
+def _landmarks(printed: Picture) -> Points:
     """The middle of the print in each square of the page that has any. `printed` is at a pixel a point."""
     landmarks = []
     for top, left in product(*(range(0, length, _SQUARE) for length in printed.shape)):
@@ -96,7 +96,7 @@ def _landmarks(printed: "Picture") -> Points:
     return np.array(landmarks)
 
 
-def _shifts(seen: "Picture", printed: "Picture", landmarks: Points, scale: int, reach: int) -> Points:
+def _shifts(seen: Picture, printed: Picture, landmarks: Points, scale: int, reach: int) -> Points:
     """How far each landmark has strayed along each axis, or NaN: a ruled line, say, tells only of up and down."""
     half, far = _PATCH * scale, reach * scale
     seen, printed = (grey(cv2.GaussianBlur(np.pad(one, half + far), (0, 0), 1)) for one in (seen, printed))

@@ -29,7 +29,7 @@ class Blank(NamedTuple):
     paper: str  # its key
     number: int
     labels: tuple[tuple[str, ...], ...]  # on each page of the paper
-    picture: "Picture"
+    picture: Picture
     boxes: dict[str, Box]  # on this page, by label
     areas: dict[str, Box]  # by label: all of this page that belongs to the part's problem
 

@@ -96,11 +96,11 @@ class Blot:
     def holes(self) -> int:
         return cv2.connectedComponents(1 - self.mask, connectivity=4)[0] - 2
 
-    def overlap(self, other: "Blot") -> float:
+    def overlap(self, other: Blot) -> float:
         """How much of the narrower one is straight above or below the other, up to 1."""
         return (min(self.right, other.right) - max(self.left, other.left)) / min(self.width, other.width)
 
-    def pieces(self, kept: NDArray[np.bool_]) -> list["Blot"]:
+    def pieces(self, kept: NDArray[np.bool_]) -> list[Blot]:
         """What it falls into when only some pixels are kept."""
         xs, ys = self.xs[kept], self.ys[kept]
         mask = np.zeros((self.height, self.width), np.uint8)
@@ -109,7 +109,7 @@ class Blot:
         owners = labels[ys - self.top, xs - self.left]
         return [Blot(xs[owners == label], ys[owners == label]) for label in range(1, count)]
 
-    def longest_line(self, pen: float, steepest: int) -> "Blot":
+    def longest_line(self, pen: float, steepest: int) -> Blot:
         """The longest unbroken straight stroke in it that is within `steepest` degrees of level."""
         best, longest = np.ones(len(self.xs), bool), 0
         for angle in np.radians(np.arange(-steepest, steepest + 1, 2)):

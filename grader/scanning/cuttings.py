@@ -15,10 +15,10 @@ class Cutting(NamedTuple):
     """One part's answer box, with a margin around it."""
 
     label: str
-    picture: "Picture"  # as scanned
-    ink: "Picture"  # the same, with all that was printed taken out. Pencil stays as pale as it was
+    picture: Picture  # as scanned
+    ink: Picture  # the same, with all that was printed taken out. Pencil stays as pale as it was
     frame: tuple[int, int, int, int]  # the box within them: left, top, width, height
-    surroundings: "Picture | None" = None  # a wider view, if there is writing outside that could be the answer
+    surroundings: Picture | None = None  # a wider view, if there is writing outside that could be the answer
 
 
 class FoundPage(NamedTuple):
@@ -32,7 +32,7 @@ class FoundPage(NamedTuple):
 class LostPage(NamedTuple):
     source: str
     cause: str  # a sentence for the teacher
-    picture: "Picture | None" = None  # a small one of the whole page
+    picture: Picture | None = None  # a small one of the whole page
 
 
 class Handwriting(NamedTuple):

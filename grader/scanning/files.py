@@ -40,7 +40,7 @@ class Side(NamedTuple):
     path: Path
     place: int  # in the file, from 0
 
-    def picture(self) -> "Picture":
+    def picture(self) -> Picture:
         with _opened(self.path) as file:
             return _photo(file, self.place) if isinstance(file, Image.Image) else _pdf_page(file, self.place)
 
@@ -71,7 +71,7 @@ def _digest(name: str, path: Path) -> str:
         return ascii(name)
 
 
-def _page_count(file: "Image.Image | pypdfium2.PdfDocument") -> int:
+def _page_count(file: Image.Image | pypdfium2.PdfDocument) -> int:
     """A phone's photo may hold more pictures, such as a depth map, which are not pages."""
     if isinstance(file, Image.Image):
         return getattr(file, "n_frames", 1) if file.format == "TIFF" else 1
@@ -79,7 +79,7 @@ def _page_count(file: "Image.Image | pypdfium2.PdfDocument") -> int:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator["Image.Image | pypdfium2.PdfDocument"]:
+def _opened(path: Path) -> Iterator[Image.Image | pypdfium2.PdfDocument]:
     try:
         with path.open("rb") as file:
             start = file.read(1024)
@@ -97,13 +97,13 @@ def _opened(path: Path) -> Iterator["Image.Image | pypdfium2.PdfDocument"]:
         raise Unusable("The PDF needs a password. Save a copy without one." if is_locked else _DAMAGED) from None
     except UnidentifiedImageError:
         raise Unusable("The file is not a PDF, JPEG, PNG, HEIC or TIFF, or it is damaged.") from None
-    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
+    except Image.DecompressionBombError, Image.DecompressionBombWarning:
         raise Unusable(_TOO_LARGE) from None
-    except (OSError, ValueError, TypeError, KeyError, SyntaxError, EOFError, RuntimeError):  # as each decoder words it
+    except OSError, ValueError, TypeError, KeyError, SyntaxError, EOFError, RuntimeError:  # as each decoder words it
         raise Unusable(_DAMAGED) from None
 
 
-def _pdf_page(document: pypdfium2.PdfDocument, place: int) -> "Picture":
+def _pdf_page(document: pypdfium2.PdfDocument, place: int) -> Picture:
     page = document[place]
     for image in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]):
         width, height = image.get_px_size()
@@ -112,7 +112,7 @@ def _pdf_page(document: pypdfium2.PdfDocument, place: int) -> "Picture":
     return rendered(page, _PDF_SIDE / max(*page.get_size(), 1))
 
 
-def rendered(page: pypdfium2.PdfPage, pixels_a_point: float) -> "Picture":
+def rendered(page: pypdfium2.PdfPage, pixels_a_point: float) -> Picture:
     """The caller holds PDFIUM."""
     bitmap = page.render(scale=pixels_a_point, grayscale=True)
     picture: Picture = bitmap.to_numpy().reshape(bitmap.height, bitmap.width).copy()
@@ -120,7 +120,7 @@ def rendered(page: pypdfium2.PdfPage, pixels_a_point: float) -> "Picture":
     return picture
 
 
-def _photo(image: Image.Image, place: int) -> "Picture":
+def _photo(image: Image.Image, place: int) -> Picture:
     if place:
         image.seek(place)
     if image.width * image.height > MAX_PIXELS:

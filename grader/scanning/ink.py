@@ -48,12 +48,12 @@ def cuttings_of(overlay: Overlay, blank: Blank) -> tuple[Cutting, ...]:
     return tuple(cuttings)
 
 
-def is_bare(picture: "Picture") -> bool:
+def is_bare(picture: Picture) -> bool:
     """Whether it is an empty side of a sheet, but for dust, and for holes and staples in its margins."""
     small = shrunk(picture, _A4_HEIGHT * COARSE)
     down, across = (length // 11 for length in small.shape)
     seen = darkness(small, COARSE)[down : small.shape[0] - down, across : small.shape[1] - across]
-    return small.mean() > 128 and not _has_writing(_without_specks(seen > _FAINTEST_WRITING, _LEAST_WRITING))
+    return float(small.mean()) > 128 and not _has_writing(_without_specks(seen > _FAINTEST_WRITING, _LEAST_WRITING))
 
 
 def _grown(box: Box, *lengths: float) -> Box:
@@ -62,12 +62,12 @@ def _grown(box: Box, *lengths: float) -> Box:
     return Box(box.page, box.left - left, box.top - above, box.width + left + right, box.height + above + below)
 
 
-def _within(picture: "Picture", box: Box, scale: int = COARSE) -> "Picture":
+def _within(picture: Picture, box: Box, scale: int = COARSE) -> Picture:
     left, top, width, height = (round(length * scale) for length in box[1:])
     return picture[max(top, 0) : top + height, max(left, 0) : left + width]
 
 
-def _check_print(seen: "Picture", printed: "Picture", blank: Blank) -> None:
+def _check_print(seen: Picture, printed: Picture, blank: Blank) -> None:
     """Only the problems are compared, since a name or a link above them may have changed."""
     firm = grey(printed > _FIRM_PRINT)
     found = grey(firm & (spread(seen, 1) > _FAINTEST_PRINT))
@@ -84,14 +84,14 @@ def _check_print(seen: "Picture", printed: "Picture", blank: Blank) -> None:
         )
 
 
-def _without_specks(marked: object, speck: float) -> "Picture":
+def _without_specks(marked: object, speck: float) -> Picture:
     _, blots, measures, _ = cv2.connectedComponentsWithStats(grey(marked).view(np.uint8))
     is_kept = measures[:, cv2.CC_STAT_AREA] >= speck * COARSE**2
     is_kept[0] = False
     return grey(is_kept.view(np.uint8).take(np.asarray(blots, np.int32)))
 
 
-def _writing(seen: "Picture", printed: "Picture") -> "Picture":
+def _writing(seen: Picture, printed: Picture) -> Picture:
     """1 where there is handwriting clear of the print."""
     darkest = cv2.convertScaleAbs(spread(printed, 1.5 * COARSE), alpha=6)  # a copier can turn pale print black
     marked = cv2.subtract(seen, darkest) > _FAINTEST_WRITING
@@ -99,7 +99,7 @@ def _writing(seen: "Picture", printed: "Picture") -> "Picture":
     return _without_specks(np.pad(marked[edge:-edge, edge:-edge], edge), _SPECK)
 
 
-def _has_writing(writing: "Picture") -> bool:
+def _has_writing(writing: Picture) -> bool:
     return bool(np.count_nonzero(writing) >= _LEAST_WRITING * COARSE**2)
 
 
@@ -114,7 +114,7 @@ def _cutting(overlay: Overlay, blank: Blank, label: str) -> Cutting:
     return Cutting(label, 255 - seen, 255 - _without_print(seen, printed), frame)
 
 
-def _without_print(seen: "Picture", printed: "Picture") -> "Picture":
+def _without_print(seen: Picture, printed: Picture) -> Picture:
     """Firm print is blanked out, and strokes that run in and out of it are joined up. Pale print is subtracted."""
     near = spread(printed, PIXELS_A_POINT)
     is_covered = near > _FIRM_PRINT

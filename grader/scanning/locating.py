@@ -27,7 +27,7 @@ class Located(NamedTuple):
     perspective: NDArray[Any]  # from points on the page to pixels of the picture
 
 
-def locate(picture: "Picture", marks: Mapping[str, Box]) -> Located:
+def locate(picture: Picture, marks: Mapping[str, Box]) -> Located:
     """`marks` says where the code and the corner marks are printed."""
     for side in _SEARCH_SIDES:
         seen = _corner_marks(picture, side)
@@ -70,7 +70,7 @@ def _perspective(seen: Mapping[str, Points], marks: Mapping[str, Box]) -> NDArra
     return perspective
 
 
-def _corner_marks(picture: "Picture", side: int) -> dict[str, list[Points]]:
+def _corner_marks(picture: Picture, side: int) -> dict[str, list[Points]]:
     settings = cv2.aruco.DetectorParameters()
     settings.minMarkerPerimeterRate, settings.maxMarkerPerimeterRate = 0.025, 0.3
     settings.adaptiveThreshWinSizeMin = settings.adaptiveThreshWinSizeMax = side // 60 | 1
@@ -85,7 +85,7 @@ def _corner_marks(picture: "Picture", side: int) -> dict[str, list[Points]]:
     return seen
 
 
-def _codes(picture: "Picture") -> dict[PageCode, Points]:
+def _codes(picture: Picture) -> dict[PageCode, Points]:
     codes = {}
     for found in zxingcpp.read_barcodes(picture, formats=zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)):
         if code := PageCode.read(found.text):
@@ -95,7 +95,7 @@ def _codes(picture: "Picture") -> dict[PageCode, Points]:
     return codes
 
 
-def _codes_between(picture: "Picture", seen: Mapping[str, Points], marks: Mapping[str, Box]) -> dict[PageCode, Points]:
+def _codes_between(picture: Picture, seen: Mapping[str, Points], marks: Mapping[str, Box]) -> dict[PageCode, Points]:
     """Looks only where the corner marks say, straightened and enlarged; then sharpened, for a blurred photo."""
     box, scale = marks["code"], 4
     view = [[1 / scale, 0, box.left - _AROUND_CODE], [0, 1 / scale, box.top - _AROUND_CODE], [0, 0, 1]]

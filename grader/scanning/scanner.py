@@ -1,6 +1,7 @@
 """Turns a stack of scans into one event of the history."""
 
 import hashlib
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from grader.classroom.assignment import Assignment
 from grader.documents.views import Link
-from grader.errors import lacking, needs_extra
+from grader.errors import InputError, lacking, needs_extra
 from grader.grading.events import Scan, ScannedBox, ScannedPage, UnreadPage
 from grader.grading.record import Record
 from grader.grading.standing import HANDWRITTEN
@@ -51,6 +52,11 @@ def _naming_what_is_lacking() -> Iterator[None]:
     try:
         yield
     except ImportError:
+        if sys.version_info >= (3, 15):  # for which onnxruntime has no build
+            raise InputError(
+                'reading scans needs the "scan" extra, on Python 3.14. '
+                "Install grader again as grader[scan], giving uv the option --python 3.14."
+            ) from None
         raise needs_extra("reading scans", "scan") from None
     except Exception as error:
         if lacking(error) == "memory":
@@ -110,7 +116,7 @@ class _Scanner:
             form = Form.NUMBER if answer.quantities == (answer.asked,) else Form.OTHER
         return self._reader.read(cutting, form, earns, _spellings(assignment, problem, part))
 
-    def _kept(self, picture: "Picture") -> str:
+    def _kept(self, picture: Picture) -> str:
         from grader.scanning.pictures import encoded
 
         content = encoded(picture)

@@ -134,7 +134,7 @@ class StudentForm(forms.Form):
     section = forms.CharField(max_length=MAX_FIELD, required=False)
 
     @classmethod
-    def of(cls, student: Student) -> "StudentForm":
+    def of(cls, student: Student) -> StudentForm:
         """Each field also sends what it showed, so that a stale page changes only what was typed in it."""
         form = cls(initial={name: getattr(student, name) for name in cls.base_fields})
         for field in form.fields.values():

@@ -35,12 +35,12 @@ class _Boxes(NamedTuple):
     comment: str = ""
 
     @classmethod
-    def among(cls, fields: QueryDict, name: str, prefix: str = "") -> "_Boxes":
+    def among(cls, fields: QueryDict, name: str, prefix: str = "") -> _Boxes:
         texts = (str(fields.get(f"{prefix}{box}-{name}", "")).replace("\x00", "")[:1000] for box in cls._fields)
         return cls(*(" ".join(text.split()) for text in texts))
 
     @classmethod
-    def saved(cls, student: StudentMarks, label: str) -> "_Boxes":
+    def saved(cls, student: StudentMarks, label: str) -> _Boxes:
         ruling = student.rulings.get(label)
         return cls("" if ruling.score is None else str(ruling.score), ruling.comment) if ruling else cls()
 
@@ -54,7 +54,7 @@ class _Cell(NamedTuple):
     refused: _Boxes | None  # what was typed, to offer again, unless it was meant for another answer
 
     @classmethod
-    def of(cls, request: HttpRequest, name: str, student: StudentMarks, label: str) -> "_Cell":
+    def of(cls, request: HttpRequest, name: str, student: StudentMarks, label: str) -> _Cell:
         refusal, seen = refusal_of(request), scoring.check_code(student, label)
         is_refused = refusal and name in refusal.errors and refusal.typed.get(f"seen-{name}") == seen
         refused = _Boxes.among(refusal.typed, name) if refusal and is_refused else None

@@ -13,9 +13,9 @@ from django.core.exceptions import ObjectDoesNotExist, PermissionDenied
 from django.db import DatabaseError, connection, transaction
 from django.db.models import F
 from django.http import Http404
+from django.tasks import task
 from django.urls import resolve
 from django.utils import timezone
-from django_tasks import task
 from django_tasks_db.models import DBTaskResult
 
 from grader.errors import InputError, lacking
@@ -125,7 +125,7 @@ def run(job: Job, progress: Progress = quietly, guard: Callable[[], Any] = nullc
         state = Job.State.ASKING if outcome.question else Job.State.REFUSED
     except (InputError, PermissionDenied) as error:
         state, outcome = Job.State.REFUSED, Outcome(errors={"": sentence(error)})
-    except (Http404, ObjectDoesNotExist):
+    except Http404, ObjectDoesNotExist:
         state, outcome = Job.State.REFUSED, Outcome(errors={"": _GONE})
     finish(job, state, outcome)
 

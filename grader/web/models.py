@@ -59,7 +59,7 @@ class StoredClass(models.Model):
     name = models.CharField(max_length=200)
 
     @classmethod
-    def taught_by(cls, user_id: int | None) -> "models.QuerySet[StoredClass]":
+    def taught_by(cls, user_id: int | None) -> models.QuerySet[StoredClass]:
         """Their own classes, and those that are shared with them."""
         shared = cls.objects.filter(colleagues=user_id).values("pk")
         return cls.objects.filter(models.Q(owner=user_id) | models.Q(pk__in=shared))

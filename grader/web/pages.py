@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from django.conf import settings
 from django.contrib.messages import get_messages
@@ -19,8 +19,6 @@ from grader.documents.rendering import add_filters
 from grader.errors import InputError, as_sentence
 from grader.studying.page import site_file
 from grader.tables.reading import ColumnsNeeded
-
-View = TypeVar("View", bound=Callable[..., HttpResponse])
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; base-uri 'none'"
@@ -68,7 +66,7 @@ def sentence(error: Exception) -> str:
     return as_sentence(text)
 
 
-def cookieless(view: View) -> View:
+def cookieless[View: Callable[..., HttpResponse]](view: View) -> View:
     """For a page that trusts no cookie: it needs no CSRF token, and an LMS may show it in a frame."""
 
     @wraps(view)

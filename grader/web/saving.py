@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Container, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -41,8 +41,6 @@ from grader.web.store import (
     standing_of,
     text_of,
 )
-
-T = TypeVar("T")
 
 _FROM_EVENTS = (
     "details", "is_present", "standing", "score", "is_awaiting", "points", "stage", "tally", "mistakes", "review"
@@ -111,7 +109,7 @@ class Overtaken(Exception):
     """Something was stored while a change was being worked out, so it must be worked out again."""
 
 
-def persistently(work: Callable[[], T]) -> T:
+def persistently[T](work: Callable[[], T]) -> T:
     for _ in range(_MOST_TRIES):
         with suppress(Overtaken):
             return work()
@@ -134,7 +132,7 @@ def _commit(
     with transaction.atomic():
         lock(stored.school_class_id)
         held = stored.papers.select_for_update().order_by("pk").values_list("key", "pk", "score", "is_awaiting")
-        was = {key: rest for key, *rest in held}
+        was = {key: (number, score, is_awaiting) for key, number, score, is_awaiting in held}
         for event in history_of(stored.events.filter(pk__in=event_numbers(stored) - seen)):
             if not isinstance(event.action, Attempt | Ruling) or event.action.paper in keys:
                 raise Overtaken
@@ -144,7 +142,7 @@ def _commit(
             rows, update_conflicts=True, unique_fields=("assignment", "key"), update_fields=_FROM_EVENTS
         )
         StoredEvent.objects.bulk_create(event_rows)
-        moved = [was[r.key][0] for r in rows if r.key in was and was[r.key][1:] != [r.score, r.is_awaiting]]
+        moved = [was[r.key][0] for r in rows if r.key in was and was[r.key][1:] != (r.score, r.is_awaiting)]
         queue_scores(Passback.objects.filter(paper__in=moved))
         also()
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 from django import forms
 from django.http import HttpRequest, QueryDict
@@ -16,16 +16,14 @@ from grader.web import jobs
 from grader.web.jobs import Outcome, Question, Stop
 from grader.web.models import Job, StoredAssignment, StoredClass
 
-Form = TypeVar("Form", bound=forms.BaseForm)
-
 COLUMN = "column-"  # starts the name of a field that says which column is which
 
 
-def own_class(request: "HttpRequest | Sent", class_id: int) -> StoredClass:
+def own_class(request: HttpRequest | Sent, class_id: int) -> StoredClass:
     return get_object_or_404(StoredClass.taught_by(request.user.pk), pk=class_id)
 
 
-def own_assignment(request: "HttpRequest | Sent", assignment_id: int) -> StoredAssignment:
+def own_assignment(request: HttpRequest | Sent, assignment_id: int) -> StoredAssignment:
     taught = StoredAssignment.objects.filter(school_class__in=StoredClass.taught_by(request.user.pk))
     return get_object_or_404(taught.select_related("school_class"), pk=assignment_id)
 
@@ -42,7 +40,7 @@ class Sent:
     def text(self, name: str, most: int = 1000) -> str:
         return str(self.fields.get(name, "")).replace("\x00", "").strip()[:most]
 
-    def valid(self, kind: type[Form], **options: Any) -> Form:
+    def valid[Form: forms.BaseForm](self, kind: type[Form], **options: Any) -> Form:
         """The form, filled in. If it has errors, the teacher gets it back with them."""
         form = kind(self.fields, **options)
         if not form.is_valid():

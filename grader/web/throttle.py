@@ -3,14 +3,12 @@
 import hashlib
 from collections.abc import Callable
 from datetime import timedelta
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from django.http import HttpRequest
 from django.utils import timezone
 
 from grader.web.models import Guess
-
-T = TypeVar("T")
 
 
 class Limit(NamedTuple):
@@ -36,7 +34,7 @@ def password_limits(request: HttpRequest, username: str) -> list[Limit]:
     ]
 
 
-def guessed(limits: list[Limit], guess: Callable[[], T | None]) -> T | None:
+def guessed[T](limits: list[Limit], guess: Callable[[], T | None]) -> T | None:
     """The result of a guess, which counts against the limits if it is None."""
     now = timezone.now()
     keys = [hashlib.sha256(limit.key.encode()).hexdigest() for limit in limits]

@@ -54,8 +54,9 @@ def autograde(week):
         "My answers\r\n1A) 23÷38\r\n1b 5⁄19".encode("utf-16"),
         "id,1a,1b\ns2,23/38,0.26\n",
         'part,answer\n1a,"0,61"\n1b,0.26\n',
+        "Timestamp,id,1a,1b\n13/1/2026 9:05 PM,s2,23/38,0.26\n13/1/2026 10:00 AM,s2,1,1\n",
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_right_answers_in_any_layout(autograde, content):
     assert autograde(content, email="BO@example.edu")["score"] == 2

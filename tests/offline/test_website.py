@@ -1,14 +1,17 @@
 """The static site in Chromium, under a sub-path, from a host that knows few file types."""
 
 import csv
+import gzip
 import json
 import re
+import shutil
 from pathlib import Path
 
 import numpy
 import pytest
 from browsing import inspect
 from playwright.sync_api import expect
+from running_site import needs
 from static_host import wait_for_marker
 from support import THREE_POINTS, files_in, run, spec_text, write
 
@@ -151,3 +154,10 @@ def test_what_is_refused():
     for private in ("week", "week/online"):
         assert "its codes" in run("export", "week", "--to", "web", "--out", private, fails=True).error
     assert not Path("out").exists()
+
+
+def test_node_compiles_the_marker_in_advance():
+    needs("Node.js", shutil.which("node"))
+    run("export", "--to", "web", "--out", "www")
+    listing = gzip.decompress(Path("www/runtime/compiled.bin").read_bytes()).partition(b"\n")[0]
+    assert any(re.search(r"marking/.*examiner.*\.pyc$", path) for path in json.loads(listing))

@@ -89,7 +89,7 @@ def test_every_kind_names_mistakes_and_follows_them_through(kind):
             try:
                 wrong = mistake.formula.evaluate(problem.working())
                 typed = answers_with(problem, assignment.policy.precision, *(alike or [mistake]))
-            except (ArithmeticError, KeyError):
+            except ArithmeticError, KeyError:
                 continue
             lost = [mark for mark in assignment.mark(problem, typed) if mark.typed and mark.score < 1]
             assert len(lost) <= 1 or not wrong, (problem.data, mistake.code, lost)

@@ -18,7 +18,7 @@ def attempt(problem, precision, **student):
     pencil = Pencil(problem, precision, **student)
     try:
         SOLUTIONS[problem.kind](pencil, **pencil.data)
-    except (Stuck, ZeroDivisionError):
+    except Stuck, ZeroDivisionError:
         return None
     return pencil
 

@@ -47,14 +47,14 @@ class Draft:
     editing: int | None = None  # the place of the problem whose controls are shown
 
     @classmethod
-    def loads(cls, content: str) -> "Draft":
+    def loads(cls, content: str) -> Draft:
         try:
             draft = cls(**json.loads(content))
             if not all(isinstance(table, dict) for table in draft.problems):
                 raise TypeError
             if draft.editing not in (None, *range(len(draft.problems))):
                 raise ValueError
-        except (ValueError, TypeError, AttributeError):
+        except ValueError, TypeError, AttributeError:
             raise InputError("that page could not be read. Reload it.") from None
         return draft
 

@@ -13,7 +13,7 @@ class SavedSpec(models.Model):
         constraints = (models.UniqueConstraint(fields=("owner", "title"), name="one_spec_of_a_title"),)
 
     @classmethod
-    def of(cls, user_id: int | None) -> dict[str, "SavedSpec"]:
+    def of(cls, user_id: int | None) -> dict[str, SavedSpec]:
         """By the value that stands for each in a form."""
         return {f"saved-{spec.pk}": spec for spec in cls.objects.filter(owner=user_id).order_by("title")}
 

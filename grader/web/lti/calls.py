@@ -3,7 +3,7 @@
 import os
 import ssl
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import urlsplit
 
 import httpx
@@ -12,7 +12,6 @@ import truststore
 from grader.web.settings import LOOPBACK
 
 TIMEOUT_SECONDS = 10
-Shape = TypeVar("Shape", dict[str, Any], list[Any])
 
 
 class LmsError(Exception):
@@ -76,7 +75,7 @@ def request(method: str, url: str, **options: Any) -> httpx.Response:
     return response
 
 
-def json_of(response: httpx.Response, shape: type[Shape]) -> Shape:
+def json_of[Shape: (dict[str, Any], list[Any])](response: httpx.Response, shape: type[Shape]) -> Shape:
     try:
         content = response.json()
     except ValueError:

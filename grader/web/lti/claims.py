@@ -51,7 +51,7 @@ class Visit(NamedTuple):
     return_data: Any
 
     @classmethod
-    def of(cls, claims: dict[str, Any]) -> "Visit":
+    def of(cls, claims: dict[str, Any]) -> Visit:
         roles, scopes = [str(role) for role in claims[f"{LTI}roles"]], claim(claims, _GRADE_SERVICE, "scope")
         is_choosing = claims[f"{LTI}message_type"] == "LtiDeepLinkingRequest"
         choosing = claims[f"{DEEP_LINKING}deep_linking_settings"] if is_choosing else {}

@@ -32,7 +32,7 @@ def _granted(platform: Platform, scope: str) -> tuple[float, str]:
     try:
         granted = calls.json_of(calls.request("POST", platform.token_url, data=form), dict)
         return time.monotonic() + float(granted.get("expires_in", 300)) - 60, granted["access_token"]
-    except (KeyError, TypeError, ValueError):
+    except KeyError, TypeError, ValueError:
         raise LmsError(f"The LMS gave no access token at {platform.token_url}") from None
     except LmsError as error:
         if error.status not in (httpx.codes.BAD_REQUEST, httpx.codes.UNAUTHORIZED):

@@ -53,7 +53,7 @@ def signed(claims: dict[str, Any]) -> str:
 def key_set(url: str) -> KeySet:
     try:
         return KeySet.import_key_set(calls.json_of(calls.request("GET", url), dict))  # type: ignore[arg-type]
-    except (ValueError, KeyError, TypeError, JoseError):
+    except ValueError, KeyError, TypeError, JoseError:
         raise LmsError(f"{url} holds no key set") from None
 
 
@@ -75,7 +75,7 @@ def _verified(token: str, platform: Platform) -> dict[str, Any]:
             return jwt.decode(token, _keys(platform, _KEYS_KEPT), registry=registry).claims
         except InvalidKeyIdError:  # the platform may have rotated its keys
             return jwt.decode(token, _keys(platform, _KEYS_REFRESHED_AFTER), registry=registry).claims
-    except (JoseError, ValueError):
+    except JoseError, ValueError:
         raise Refused(f"its signature matches none of the LMS's keys at {platform.keys_url}") from None
 
 
