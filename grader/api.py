@@ -8,6 +8,8 @@
 Unusable input raises grader.InputError, whose message names the cause. No argument is ever changed.
 """
 
+from __future__ import annotations  # or inspect.signature would look for the names that are imported late
+
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any

@@ -1,5 +1,6 @@
 """The Python API."""
 
+import inspect
 import re
 import subprocess
 import sys
@@ -63,3 +64,10 @@ def test_an_answer_need_not_be_text(typed, status):
 def test_unusable_input_names_its_cause(call, cause):
     with pytest.raises(grader.InputError, match=cause):
         call()
+
+
+@pytest.mark.parametrize(
+    ("name", "first"), [("make", "spec"), ("mark", "assignment"), ("solve", "points"), ("render", "assignment")]
+)
+def test_a_signature_can_be_inspected(name, first):
+    assert next(iter(inspect.signature(getattr(grader, name)).parameters)) == first
